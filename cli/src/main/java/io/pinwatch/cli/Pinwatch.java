@@ -1,0 +1,34 @@
+package io.pinwatch.cli;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code pinwatch} command. */
+@Command(
+    name = "pinwatch",
+    description =
+        "Shows where threads run, when that wastes the machine, and what to type to fix it.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    subcommands = {})
+public final class Pinwatch {
+  private Pinwatch() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Pinwatch())
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler(Pinwatch::explain)
+            .execute(args));
+  }
+
+  private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult unused)
+      throws Exception {
+    if (!(failure instanceof Refusal)) {
+      throw failure;
+    }
+    command.getErr().println("pinwatch: " + failure.getMessage());
+    return CommandLine.ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,13 @@
+package io.pinwatch.run;
+
+/** What a finding says is wrong. Its id is the anchor of its section in docs/findings.md. */
+public enum Kind implements Named {
+  THROTTLING,
+  OVERSUBSCRIPTION,
+  SMT_SHARING,
+  MIGRATION,
+  IMBALANCE,
+  LOW_ACTIVITY,
+  IDLE_ALLOCATION,
+  REMOTE_MEMORY
+}

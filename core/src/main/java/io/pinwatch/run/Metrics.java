@@ -1,0 +1,39 @@
+package io.pinwatch.run;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The measures of a process, a node or a job, as docs/measures.md defines them. Ratios are 0 to 1.
+ *
+ * @param migrationRate migrations for each worker and second
+ * @param migrationsByDistance keyed by the id of a {@link io.pinwatch.topology.Distance}
+ * @param usefulLoadBalance load balance of the time outside OpenMP and MPI, so without spinning
+ */
+public record Metrics(
+    @Nullable Integer nodes,
+    @Nullable Integer processes,
+    @Nullable Integer threads,
+    @Nullable Integer workers,
+    @Nullable Double wallSeconds,
+    @Nullable Double cpuSeconds,
+    @Nullable Double waitSeconds,
+    @Nullable Double loadBalance,
+    @Nullable Double activityRatio,
+    @Nullable Double affinityStability,
+    @Nullable Double averageActiveThreads,
+    @Nullable Double waitRatio,
+    @Nullable Double pinnedRatio,
+    @Nullable Long migrations,
+    @Nullable Double migrationRate,
+    Map<String, Long> migrationsByDistance,
+    @Nullable Double usefulLoadBalance,
+    @Nullable Double serialShare,
+    @Nullable Double serialEfficiency,
+    @Nullable Double regionEfficiency) {
+
+  public static final Metrics NONE =
+      new Metrics(
+          null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+          Map.of(), null, null, null, null);
+}

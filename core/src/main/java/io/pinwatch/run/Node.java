@@ -1,0 +1,24 @@
+package io.pinwatch.run;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's part on one machine.
+ *
+ * @param allocation the PUs that the job was given, as a list such as {@code 0-3,8}
+ * @param pus every PU that the source knows, used or not
+ */
+public record Node(
+    String name,
+    @Nullable String pod,
+    @Nullable String allocation,
+    Metrics metrics,
+    @Nullable Metrics rolling,
+    List<Pu> pus,
+    List<ProcessRun> processes) {
+
+  public static Node unmeasured(String name, List<Pu> pus, List<ProcessRun> processes) {
+    return new Node(name, null, null, Metrics.NONE, null, pus, processes);
+  }
+}

@@ -1,0 +1,22 @@
+package io.pinwatch.run;
+
+import org.jspecify.annotations.Nullable;
+
+/** An OpenMP parallel region. Times and instances are means over ranks. */
+public record Region(
+    String function,
+    @Nullable String location,
+    @Nullable Integer threads,
+    @Nullable Double instances,
+    @Nullable String address,
+    @Nullable Integer level,
+    @Nullable Integer ancestorThread,
+    @Nullable String invoker,
+    @Nullable String kind,
+    @Nullable Double wallSeconds,
+    @Nullable Double syncSeconds,
+    @Nullable Double waitSeconds,
+    @Nullable Double overhead,
+    @Nullable Double localSpeedup,
+    @Nullable Double globalSpeedup,
+    @Nullable Double scalingEfficiency) {}

@@ -1,0 +1,134 @@
+package io.pinwatch.run;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a job: live, under {@code pinwatch run}, or read from a report. A value that the
+ * source lacks is null or an empty list, never zero.
+ *
+ * @param notes what the reader should know about the data, such as why placement is only sampled
+ * @param rolling the measures over the rolling window, while the job runs
+ */
+public record Run(
+    String name,
+    @Nullable Job job,
+    @Nullable Placement placement,
+    List<String> notes,
+    Configuration configuration,
+    Metrics metrics,
+    @Nullable Metrics rolling,
+    List<Node> nodes,
+    List<Region> regions,
+    List<Finding> findings,
+    List<Moment> timeline) {
+
+  /** A run as a reader found it, before it is measured and diagnosed. */
+  public static Run unmeasured(
+      String name, Configuration configuration, List<Node> nodes, List<Region> regions) {
+    return new Run(
+        name,
+        null,
+        null,
+        List.of(),
+        configuration,
+        Metrics.NONE,
+        null,
+        nodes,
+        regions,
+        List.of(),
+        List.of());
+  }
+
+  public Run withName(String name) {
+    return new Run(
+        name,
+        job,
+        placement,
+        notes,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+
+  public Run withJob(Job job) {
+    return new Run(
+        name,
+        job,
+        placement,
+        notes,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+
+  public Run withNote(String note) {
+    List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
+    return new Run(
+        name,
+        job,
+        placement,
+        all,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+
+  public Run withConfiguration(Configuration configuration) {
+    return new Run(
+        name,
+        job,
+        placement,
+        notes,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+
+  public Run withRegions(List<Region> regions) {
+    return new Run(
+        name,
+        job,
+        placement,
+        notes,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+
+  public Run withFindings(List<Finding> findings) {
+    return new Run(
+        name,
+        job,
+        placement,
+        notes,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+}

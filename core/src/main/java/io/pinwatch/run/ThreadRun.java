@@ -1,0 +1,34 @@
+package io.pinwatch.run;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread of a run.
+ *
+ * @param ompThread its number in its OpenMP team
+ * @param share its part of the node's CPU time, for reports that give no absolute times
+ * @param startSeconds how long after its process it started
+ * @param endSeconds how long before its process it ended
+ * @param maxSamePuSeconds its longest wall-clock stretch without a change of PU
+ * @param waitSeconds time on a run queue
+ * @param openmpSeconds the part of its CPU time inside the OpenMP runtime
+ * @param mpiSeconds the part of its CPU time inside MPI
+ */
+public record ThreadRun(
+    int tid,
+    @Nullable String name,
+    @Nullable Integer ompThread,
+    @Nullable Double cpuSeconds,
+    @Nullable Double share,
+    @Nullable Double elapsedSeconds,
+    @Nullable Double activeRatio,
+    @Nullable Double startSeconds,
+    @Nullable Double endSeconds,
+    @Nullable Double maxSamePuSeconds,
+    @Nullable Double waitSeconds,
+    @Nullable Long migrations,
+    @Nullable Double openmpSeconds,
+    @Nullable Double mpiSeconds,
+    @Nullable String allowedPus,
+    List<PuShare> pus) {}
