@@ -1,0 +1,237 @@
+package io.pinwatch.report.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import io.pinwatch.report.ReportException;
+import io.pinwatch.run.Named;
+import io.pinwatch.topology.PuSet;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link JsonWriter} writes. Fields that it does not know are a later release's. */
+public final class JsonReader {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private static final ClassValue<Shape> SHAPES =
+      new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+          return new Shape(type);
+        }
+      };
+
+  private final String file;
+  private final JsonParser json;
+
+  private JsonReader(String file, JsonParser json) {
+    this.file = file;
+    this.json = json;
+  }
+
+  /**
+   * Reads one record.
+   *
+   * @throws ReportException if the content is not such a record
+   */
+  public static <T extends Record> T read(String file, byte[] content, Class<T> type) {
+    try (JsonParser json = JSON.createParser(content)) {
+      return new JsonReader(file, json).document(type);
+    } catch (IOException e) {
+      throw new ReportException(file, "is not JSON: " + e.getMessage());
+    }
+  }
+
+  private <T extends Record> T document(Class<T> type) throws IOException {
+    try {
+      json.nextToken();
+      T value = type.cast(record(type));
+      if (json.nextToken() != null) {
+        throw refusal("more follows the document; give each document as a file of its own");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      boolean cut =
+          e instanceof JsonEOFException || e.getOriginalMessage().contains("end-of-input");
+      throw refusal(cut ? "the JSON is truncated" : "bad JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  private Object value(Type type) throws IOException {
+    if (type instanceof ParameterizedType generic) {
+      Type[] parts = generic.getActualTypeArguments();
+      return generic.getRawType() == Map.class ? map(parts[1]) : list(parts[0]);
+    }
+    Class<?> plain = (Class<?>) type;
+    JsonToken token = json.currentToken();
+    if (plain == Double.class || plain == double.class) {
+      expect(token.isNumeric() && Double.isFinite(json.getDoubleValue()), "a number");
+      return json.getDoubleValue();
+    }
+    if (plain == Integer.class || plain == int.class) {
+      expect(token.isNumeric() && json.getDoubleValue() % 1 == 0, "a whole number");
+      return json.getIntValue();
+    }
+    if (plain == Long.class || plain == long.class) {
+      expect(token.isNumeric() && json.getDoubleValue() % 1 == 0, "a whole number");
+      return json.getLongValue();
+    }
+    if (plain == Boolean.class || plain == boolean.class) {
+      return json.getBooleanValue();
+    }
+    if (plain.isRecord()) {
+      return record(plain);
+    }
+    expect(token == JsonToken.VALUE_STRING, "a string");
+    return plain.isEnum() ? constant(plain) : json.getText();
+  }
+
+  private Object constant(Class<?> type) throws IOException {
+    var ids = new ArrayList<String>();
+    for (Object constant : type.getEnumConstants()) {
+      String id = ((Named) constant).id();
+      if (id.equals(json.getText())) {
+        return constant;
+      }
+      ids.add(id);
+    }
+    throw refusal("expected one of " + String.join(", ", ids));
+  }
+
+  private List<Object> list(Type itemType) throws IOException {
+    expect(json.isExpectedStartArrayToken(), "a list");
+    var items = new ArrayList<Object>();
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      items.add(value(itemType));
+    }
+    return List.copyOf(items);
+  }
+
+  private Map<String, Object> map(Type valueType) throws IOException {
+    expect(json.isExpectedStartObjectToken(), "an object");
+    var map = new TreeMap<String, Object>();
+    for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+      if (json.nextToken() != JsonToken.VALUE_NULL) {
+        map.put(key, value(valueType));
+      }
+    }
+    return map;
+  }
+
+  private Object record(Class<?> type) throws IOException {
+    expect(json.isExpectedStartObjectToken(), "an object");
+    Shape shape = SHAPES.get(type);
+    @Nullable Object[] values = new Object[shape.types.size()];
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      Integer at = shape.positions.get(name);
+      if (json.nextToken() == JsonToken.VALUE_NULL || at == null) {
+        json.skipChildren();
+      } else {
+        Object value = value(shape.types.get(at));
+        check(name, value);
+        values[at] = value;
+      }
+    }
+    return construct(shape, values);
+  }
+
+  /** Refuses here what would otherwise fail far from the file that holds it. */
+  private void check(String name, Object value) {
+    try {
+      switch (name) {
+        case "format_version" -> RunJson.checkVersion((Integer) value);
+        case "pu" ->
+            expect(
+                (Integer) value >= 0 && (Integer) value < PuSet.MAX_PUS,
+                "a PU below " + PuSet.MAX_PUS);
+        case "allowed_pus", "allocation" -> PuSet.parse((String) value);
+        default -> {}
+      }
+    } catch (NumberFormatException e) {
+      throw refusal("expected a list of PUs, such as 0-3,8");
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Object construct(Shape shape, @Nullable Object[] values) {
+    for (int at : shape.required) {
+      if (values[at] == null) {
+        values[at] = empty(shape.fields.get(at));
+      }
+    }
+    try {
+      return shape.constructor.newInstance(values);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Object empty(Field field) {
+    Class<?> type = field.component().getType();
+    if (type == List.class) {
+      return List.of();
+    }
+    if (type == Map.class) {
+      return Map.of();
+    }
+    if (!type.isRecord()) {
+      throw refusal("\"" + field.name() + "\" is missing");
+    }
+    Shape shape = SHAPES.get(type);
+    return construct(shape, new Object[shape.types.size()]);
+  }
+
+  private void expect(boolean holds, String what) {
+    if (!holds) {
+      throw refusal("expected " + what);
+    }
+  }
+
+  private ReportException refusal(String reason) {
+    String place = json.getParsingContext().pathAsPointer().toString();
+    return new ReportException(
+        file,
+        json.currentLocation().getLineNr(),
+        place.isEmpty() ? reason : reason + " (at " + place + ")");
+  }
+
+  /** What reading needs to know of a record's class. */
+  private static final class Shape {
+    final List<Field> fields;
+    final List<Type> types = new ArrayList<>();
+    final Map<String, Integer> positions = new HashMap<>();
+    final List<Integer> required = new ArrayList<>();
+    final Constructor<?> constructor;
+
+    Shape(Class<?> type) {
+      fields = Field.of(type);
+      var parameters = new Class<?>[fields.size()];
+      for (int at = 0; at < parameters.length; at++) {
+        var component = fields.get(at).component();
+        parameters[at] = component.getType();
+        types.add(component.getGenericType());
+        positions.put(fields.get(at).name(), at);
+        if (!component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+          required.add(at);
+        }
+      }
+      try {
+        constructor = type.getDeclaredConstructor(parameters);
+      } catch (NoSuchMethodException e) {
+        throw new IllegalStateException(e);
+      }
+      constructor.setAccessible(true);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.pinwatch.report;
+
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Run;
+import java.nio.charset.StandardCharsets;
+
+/** Runs for tests, written as saved runs so that they do not depend on the records' order. */
+public final class SampleRuns {
+  /** A first-format document with every part of the model. Later releases must keep reading it. */
+  public static final String FULL =
+      """
+      {"format_version":1,"runs":[{"name":"solver",
+      "job":{"id":"41","state":"running","user":"u1","started_at":1700000000000,"sampled_at":1700000009000},
+      "placement":"exact","notes":["A note."],
+      "configuration":{"run_command":"./solver","environment":{"OMP_NUM_THREADS":"2"}},
+      "metrics":{"nodes":1,"processes":1,"threads":2,"wall_seconds":9.0,"cpu_seconds":9.0,"load_balance":0.9,
+      "migrations":3,"migrations_by_distance":{"core":3}},"rolling":{},
+      "nodes":[{"name":"n1","allocation":"0-1","metrics":{},
+      "pus":[{"pu":0,"core":0,"package":0,"share":1.0},{"pu":1,"core":1,"package":0,"share":0.0}],
+      "processes":[{"pid":10,"rank":0,"metrics":{},"threads":[
+      {"tid":10,"name":"solver","cpu_seconds":5.0,"max_same_pu_seconds":9.0,"wait_seconds":4.0,"allowed_pus":"0","pus":[{"pu":0,"share":1.0}]},
+      {"tid":11,"name":"solver","cpu_seconds":4.0,"wait_seconds":5.0,"allowed_pus":"0","pus":[{"pu":0,"share":1.0}]}]}]}],
+      "regions":[{"function":"step","location":"a.c:7","threads":2,"kind":"parallel","wall_seconds":8.0,"wait_seconds":4.35E-7}],
+      "findings":[{"kind":"oversubscription","cause":"narrow-mask","severity":"critical",
+      "summary":"2 threads share PU 0.","fix":"Run it with `taskset -c 0-1`.","evidence":{"wait_ratio":0.5},"wasted_core_seconds":9.0}],
+      "timeline":[{"seconds":1.0,"wait_ratio":0.5}]}]}"""
+          .replace("\n", "");
+
+  private SampleRuns() {}
+
+  public static Run of(String document) {
+    return RunJson.read("run.json", document.getBytes(StandardCharsets.UTF_8)).getFirst();
+  }
+}
