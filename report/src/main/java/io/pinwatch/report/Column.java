@@ -238,7 +238,11 @@ public record Column<T>(
 
   /** The row's value with its unit, or the empty string. */
   public String text(T row) {
-    Number value = value(row);
+    return format(value(row));
+  }
+
+  /** Any value in this column's unit, such as a mean over rows. */
+  public String format(@Nullable Number value) {
     return switch (unit) {
       case NUMBER -> Formats.number(value);
       case SECONDS -> Formats.seconds(value);

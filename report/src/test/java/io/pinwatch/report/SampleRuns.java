@@ -3,6 +3,9 @@ package io.pinwatch.report;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
 import java.nio.charset.StandardCharsets;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs for tests, written as saved runs so that they do not depend on the records' order. */
 public final class SampleRuns {
@@ -27,6 +30,38 @@ public final class SampleRuns {
           .replace("\n", "");
 
   private SampleRuns() {}
+
+  /**
+   * One process whose threads, numbered from 100, each ran for 10 s on the PU that they are given.
+   */
+  public static Run placed(int threads, int pus, IntUnaryOperator puOfThread) {
+    String machine =
+        IntStream.range(0, pus)
+            .mapToObj(pu -> "{\"pu\":%d,\"core\":%d}".formatted(pu, pu))
+            .collect(Collectors.joining(","));
+    String members =
+        IntStream.range(0, threads)
+            .mapToObj(
+                at ->
+                    "{\"tid\":%d,\"cpu_seconds\":10,\"pus\":[{\"pu\":%d,\"share\":1}]}"
+                        .formatted(100 + at, puOfThread.applyAsInt(at)))
+            .collect(Collectors.joining(","));
+    return of(
+        """
+        {"format_version":1,"runs":[{"name":"placed","nodes":[{"name":"n1","pus":[%s],
+        "processes":[{"pid":100,"threads":[%s]}]}]}]}"""
+            .formatted(machine, members));
+  }
+
+  /** A run with a region that scales perfectly and one that always takes a second. */
+  public static Run scaled(int threads) {
+    return of(
+        """
+        {"format_version":1,"runs":[{"name":"t%d","metrics":{"workers":%1$d,"wall_seconds":%s},"regions":[
+        {"function":"solve","threads":%1$d,"wall_seconds":%s},
+        {"function":"reduce","location":"b.c:9","threads":%1$d,"wall_seconds":1}]}]}"""
+            .formatted(threads, 1 + 80.0 / threads, 80.0 / threads));
+  }
 
   public static Run of(String document) {
     return RunJson.read("run.json", document.getBytes(StandardCharsets.UTF_8)).getFirst();

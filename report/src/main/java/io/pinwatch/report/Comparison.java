@@ -1,0 +1,251 @@
+package io.pinwatch.report;
+
+import io.pinwatch.run.Region;
+import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadRun;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs side by side, each set against the first.
+ *
+ * @param basis which time the rows compare; null if there is none that every run has
+ * @param regions each region across the runs, the longest in the last run first
+ */
+public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> regions) {
+  /** A region has stopped scaling when its efficiency is below this. */
+  private static final double POOR_EFFICIENCY = 0.7;
+
+  /** A region with a smaller part of its run's time in regions is not worth naming. */
+  private static final double NOTABLE_SHARE = 0.05;
+
+  /** The times by which runs can be compared, the best first. */
+  public enum Basis {
+    WALL_TIME("Wall time"),
+    BUSIEST_THREAD("Busiest thread"),
+    TIME_IN_REGIONS("Time in regions");
+
+    private final String title;
+
+    Basis(String title) {
+      this.title = title;
+    }
+
+    public String title() {
+      return title;
+    }
+
+    private @Nullable Double secondsOf(Run run) {
+      return switch (this) {
+        case WALL_TIME -> run.metrics().wallSeconds();
+        case BUSIEST_THREAD ->
+            threadsOf(run)
+                .map(ThreadRun::cpuSeconds)
+                .filter(Objects::nonNull)
+                .max(Double::compare)
+                .orElse(null);
+        case TIME_IN_REGIONS -> run.regions().isEmpty() ? null : secondsInRegions(run);
+      };
+    }
+  }
+
+  /**
+   * One run.
+   *
+   * @param threads those that share the work
+   * @param efficiency speedup over the growth in threads
+   */
+  public record Row(
+      Run run,
+      @Nullable Integer threads,
+      @Nullable Double seconds,
+      @Nullable Double speedup,
+      @Nullable Double efficiency) {}
+
+  /**
+   * One region.
+   *
+   * @param byRun keyed by the run's position; each has its scaling efficiency where that is known
+   */
+  public record RegionRow(String function, @Nullable String location, Map<Integer, Region> byRun) {}
+
+  /** The region that stops scaling first, and the run in which it does. */
+  public record Limit(Region region, Run run) {}
+
+  private record RegionKey(
+      String function,
+      @Nullable String location,
+      @Nullable String address,
+      @Nullable Integer level,
+      @Nullable Integer ancestorThread) {
+    static RegionKey of(Region r) {
+      return new RegionKey(r.function(), r.location(), r.address(), r.level(), r.ancestorThread());
+    }
+  }
+
+  public static Comparison of(List<Run> runs) {
+    Basis basis = basisOf(runs);
+    var rows = new ArrayList<Row>();
+    for (Run run : runs) {
+      Integer threads = parallelism(run);
+      Double seconds = basis == null ? null : basis.secondsOf(run);
+      Double baseSeconds = rows.isEmpty() ? seconds : rows.getFirst().seconds();
+      Integer baseThreads = rows.isEmpty() ? threads : rows.getFirst().threads();
+      rows.add(
+          new Row(
+              run,
+              threads,
+              seconds,
+              efficiency(baseSeconds, 1, seconds, 1),
+              efficiency(baseSeconds, baseThreads, seconds, threads)));
+    }
+    return new Comparison(basis, rows, regionRows(withScalingEfficiency(runs)));
+  }
+
+  /** Gives each region that lacks one its efficiency against the same region in the first run. */
+  public static List<Run> withScalingEfficiency(List<Run> runs) {
+    if (runs.size() < 2) {
+      return runs;
+    }
+    var first = new HashMap<RegionKey, Region>();
+    runs.getFirst().regions().forEach(region -> first.putIfAbsent(RegionKey.of(region), region));
+    return runs.stream()
+        .map(
+            run ->
+                run.withRegions(
+                    run.regions().stream()
+                        .map(r -> against(first.get(RegionKey.of(r)), r))
+                        .toList()))
+        .toList();
+  }
+
+  /** In the earliest run where a notable region scales poorly, the one that loses the most time. */
+  public @Nullable Limit firstToStopScaling() {
+    var limits = new HashMap<Integer, Region>();
+    double[] totals = rows.stream().mapToDouble(row -> secondsInRegions(row.run())).toArray();
+    for (RegionRow row : regions) {
+      row.byRun()
+          .forEach(
+              (at, region) -> {
+                Double efficiency = region.scalingEfficiency();
+                if (efficiency != null
+                    && efficiency < POOR_EFFICIENCY
+                    && wall(region) >= NOTABLE_SHARE * totals[at]) {
+                  limits.merge(at, region, (a, b) -> lostSeconds(a) >= lostSeconds(b) ? a : b);
+                }
+              });
+    }
+    return limits.entrySet().stream()
+        .min(Map.Entry.comparingByKey())
+        .map(limit -> new Limit(limit.getValue(), rows.get(limit.getKey()).run()))
+        .orElse(null);
+  }
+
+  private static @Nullable Basis basisOf(List<Run> runs) {
+    return Stream.of(Basis.values())
+        .filter(basis -> runs.stream().allMatch(run -> basis.secondsOf(run) != null))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** The workers; where a report has regions alone, the largest team in each process. */
+  private static @Nullable Integer parallelism(Run run) {
+    Integer workers = run.metrics().workers();
+    if (workers != null && workers > 0) {
+      return workers;
+    }
+    int processes =
+        Math.max(1, run.nodes().stream().mapToInt(node -> node.processes().size()).sum());
+    return run.regions().stream()
+        .map(Region::threads)
+        .filter(Objects::nonNull)
+        .max(Integer::compare)
+        .map(team -> team * processes)
+        .orElse(null);
+  }
+
+  private static List<RegionRow> regionRows(List<Run> runs) {
+    var rows = new LinkedHashMap<RegionKey, RegionRow>();
+    for (int at = 0; at < runs.size(); at++) {
+      for (Region region : runs.get(at).regions()) {
+        rows.computeIfAbsent(
+                RegionKey.of(region),
+                key -> new RegionRow(key.function(), key.location(), new HashMap<>()))
+            .byRun()
+            .putIfAbsent(at, region);
+      }
+    }
+    return rows.values().stream()
+        .sorted(Comparator.comparingDouble(row -> -wall(row.byRun().get(runs.size() - 1))))
+        .toList();
+  }
+
+  private static Region against(@Nullable Region base, Region r) {
+    if (base == null || r.scalingEfficiency() != null) {
+      return r;
+    }
+    return new Region(
+        r.function(),
+        r.location(),
+        r.threads(),
+        r.instances(),
+        r.address(),
+        r.level(),
+        r.ancestorThread(),
+        r.invoker(),
+        r.kind(),
+        r.wallSeconds(),
+        r.syncSeconds(),
+        r.waitSeconds(),
+        r.overhead(),
+        r.localSpeedup(),
+        r.globalSpeedup(),
+        efficiency(base.wallSeconds(), base.threads(), r.wallSeconds(), r.threads()));
+  }
+
+  private static @Nullable Double efficiency(
+      @Nullable Double baseSeconds,
+      @Nullable Integer baseThreads,
+      @Nullable Double seconds,
+      @Nullable Integer threads) {
+    if (baseSeconds == null || baseThreads == null || seconds == null || threads == null) {
+      return null;
+    }
+    double efficiency = baseSeconds * baseThreads / (seconds * threads);
+    return efficiency > 0 && Double.isFinite(efficiency) ? efficiency : null;
+  }
+
+  /** Nested regions lie within the outermost ones, and so do not count. */
+  private static double secondsInRegions(Run run) {
+    int outermost = run.regions().stream().mapToInt(Comparison::level).min().orElse(0);
+    return run.regions().stream()
+        .filter(region -> level(region) == outermost)
+        .mapToDouble(Comparison::wall)
+        .sum();
+  }
+
+  private static int level(Region region) {
+    return Objects.requireNonNullElse(region.level(), 0);
+  }
+
+  private static double wall(@Nullable Region region) {
+    return region == null ? 0 : Objects.requireNonNullElse(region.wallSeconds(), 0.0);
+  }
+
+  private static double lostSeconds(Region region) {
+    return wall(region) * (1 - Objects.requireNonNullElse(region.scalingEfficiency(), 1.0));
+  }
+
+  private static Stream<ThreadRun> threadsOf(Run run) {
+    return run.nodes().stream()
+        .flatMap(node -> node.processes().stream())
+        .flatMap(process -> process.threads().stream());
+  }
+}

@@ -1,0 +1,81 @@
+package io.pinwatch.report.text;
+
+import io.pinwatch.report.Comparison;
+import io.pinwatch.report.Formats;
+import io.pinwatch.report.text.Lines.Style;
+import io.pinwatch.run.Region;
+import io.pinwatch.run.Run;
+import io.pinwatch.run.Severity;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Several runs side by side, and their regions. */
+final class ComparisonText {
+  private static final int MOST_REGIONS = 15;
+
+  private ComparisonText() {}
+
+  static void print(Comparison comparison, Lines out) {
+    out.heading(comparison.rows().size() + " runs, each against the first");
+    var table = new TextTable<>(comparison.rows());
+    table.words("Run", row -> row.run().name());
+    table.numbers("Threads", row -> Formats.number(row.threads()));
+    Comparison.Basis basis = comparison.basis();
+    if (basis != null) {
+      table.numbers(basis.title(), row -> Formats.seconds(row.seconds()));
+    }
+    table.numbers("Speedup", row -> Formats.factor(row.speedup()));
+    table.numbers("Efficiency", row -> Formats.percent(row.efficiency()));
+    table.words("Findings", row -> alarms(row.run()));
+    table.numbers("CPU time balance", row -> Formats.percent(row.run().metrics().loadBalance()));
+    table.print(out);
+    if (!comparison.regions().isEmpty()) {
+      regions(
+          "Regions: wall time", comparison, region -> Formats.seconds(region.wallSeconds()), out);
+      regions(
+          "Regions: efficiency",
+          comparison,
+          region -> Formats.percent(region.scalingEfficiency()),
+          out);
+    }
+    Comparison.Limit limit = comparison.firstToStopScaling();
+    if (limit != null) {
+      Region region = limit.region();
+      out.gap();
+      out.paragraph(
+          Style.BOLD,
+          "",
+          "First to stop scaling: "
+              + RunText.regionName(region.function(), region.location())
+              + ", with an efficiency of "
+              + Formats.percent(region.scalingEfficiency())
+              + " in run "
+              + limit.run().name()
+              + ".");
+    }
+  }
+
+  private static String alarms(Run run) {
+    return run.findings().stream()
+        .filter(finding -> finding.severity() != Severity.INFO)
+        .map(finding -> finding.kind().id())
+        .distinct()
+        .collect(Collectors.joining(", "));
+  }
+
+  private static void regions(
+      String title, Comparison comparison, Function<Region, String> cell, Lines out) {
+    List<Comparison.RegionRow> regions = comparison.regions();
+    out.heading(title + RunText.partOf(regions.size(), MOST_REGIONS, "longest"));
+    var table = new TextTable<>(regions.stream().limit(MOST_REGIONS).toList());
+    table.words("Region", row -> RunText.regionName(row.function(), row.location()));
+    for (int at = 0; at < comparison.rows().size(); at++) {
+      int run = at;
+      table.numbers(
+          comparison.rows().get(at).run().name(),
+          row -> row.byRun().containsKey(run) ? cell.apply(row.byRun().get(run)) : "");
+    }
+    table.printInBlocks(out);
+  }
+}

@@ -1,0 +1,136 @@
+package io.pinwatch.report.text;
+
+import io.pinwatch.report.Column;
+import io.pinwatch.report.Comparison;
+import io.pinwatch.report.Formats;
+import io.pinwatch.report.text.Lines.Style;
+import io.pinwatch.run.Metrics;
+import io.pinwatch.run.Node;
+import io.pinwatch.run.Region;
+import io.pinwatch.run.Run;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs as text for a terminal: findings first, and then tables whose length does not grow with the
+ * number of threads. The text is not all ASCII, so write it as UTF-8.
+ */
+public final class RunText {
+  private static final int MOST_ROWS = 24;
+  private static final int MOST_ROWS_AMONG_RUNS = 8;
+  private static final int MOST_MAPS = 2;
+
+  /** A gap, a heading and the columns' titles. */
+  private static final int TABLE_FRAME = 3;
+
+  private RunText() {}
+
+  /** The text ends with a line break. */
+  public static String render(List<Run> runs, Screen screen) {
+    var out = new Lines(screen);
+    if (runs.size() > 1) {
+      ComparisonText.print(Comparison.of(runs), out);
+    }
+    for (Run run : runs) {
+      SummaryText.print(run, out);
+      tables(run, runs.size() > 1 ? MOST_ROWS_AMONG_RUNS : rowsThatFit(run, screen, out), out);
+      notes(run, out);
+    }
+    return out.toString();
+  }
+
+  /** The comparison alone, without each run's own part. */
+  public static String renderComparison(Comparison comparison, Screen screen) {
+    var out = new Lines(screen);
+    ComparisonText.print(comparison, out);
+    return out.toString();
+  }
+
+  /** A live view shares the lines that are left among its tables. */
+  private static int rowsThatFit(Run run, Screen screen, Lines out) {
+    Integer height = screen.height();
+    if (height == null) {
+      return MOST_ROWS;
+    }
+    var notes = new Lines(screen);
+    notes(run, notes);
+    int tables = run.regions().isEmpty() ? 1 : 2;
+    int frames = tables * TABLE_FRAME + PuMap.FRAME + (notes.count() == 0 ? 0 : notes.count() + 1);
+    return Math.max(2, (height - out.count() - frames) / (tables + 1));
+  }
+
+  private static void tables(Run run, int mostRows, Lines out) {
+    List<Node> nodes =
+        run.nodes().stream()
+            .sorted(Comparator.comparingDouble(node -> -orZero(node.metrics().waitRatio())))
+            .toList();
+    if (nodes.size() > 1) {
+      nodes(nodes, mostRows, out);
+    }
+    ThreadTable.print(run, mostRows, out);
+    List<Node> mapped = nodes.stream().filter(PuMap::hasData).toList();
+    for (Node node : mapped.subList(0, Math.min(mapped.size(), MOST_MAPS))) {
+      PuMap.print(node, mostRows, out);
+    }
+    if (mapped.size() > MOST_MAPS) {
+      out.add(Style.FAINT, "The HTML page has the maps of all " + mapped.size() + " nodes.");
+    }
+    if (!run.regions().isEmpty()) {
+      regions(run.regions(), mostRows, out);
+    }
+  }
+
+  private static void nodes(List<Node> nodes, int mostRows, Lines out) {
+    out.heading("Nodes" + partOf(nodes.size(), mostRows, "first"));
+    var table = new TextTable<>(nodes.stream().limit(mostRows).toList());
+    table.words("Node", Node::name);
+    table.numbers("Threads", node -> Formats.number(node.metrics().threads()));
+    for (Column<Metrics> column : Column.METRICS) {
+      table.numbers(column.title(), node -> column.text(node.metrics()));
+    }
+    table.print(out);
+  }
+
+  private static void regions(List<Region> regions, int mostRows, Lines out) {
+    out.heading("OpenMP regions" + partOf(regions.size(), mostRows, "longest"));
+    var table =
+        new TextTable<>(
+            regions.stream()
+                .sorted(Comparator.comparingDouble(region -> -orZero(region.wallSeconds())))
+                .limit(mostRows)
+                .toList());
+    table.words("Region", region -> regionName(region.function(), region.location()));
+    for (Column<Region> column : Column.REGIONS) {
+      table.numbers(column.title(), column::text);
+    }
+    table.print(out);
+  }
+
+  private static void notes(Run run, Lines out) {
+    if (!run.notes().isEmpty()) {
+      out.gap();
+    }
+    for (String note : run.notes()) {
+      out.paragraph(Style.PLAIN, "Note: ", note);
+    }
+  }
+
+  /** The location tells regions apart, so it is the function that is shortened. */
+  static String regionName(String function, @Nullable String location) {
+    if (location == null) {
+      return function;
+    }
+    String file = location.substring(location.lastIndexOf('/') + 1);
+    return Lines.clip(function, Math.max(12, 39 - file.length())) + " " + file;
+  }
+
+  static String partOf(int count, int most, String which) {
+    return count <= most ? "" : " (the " + which + " " + most + " of " + count + ")";
+  }
+
+  private static double orZero(@Nullable Double value) {
+    return Objects.requireNonNullElse(value, 0.0);
+  }
+}

@@ -1,0 +1,127 @@
+package io.pinwatch.report.text;
+
+import io.pinwatch.report.Column;
+import io.pinwatch.report.Formats;
+import io.pinwatch.report.text.Lines.Style;
+import io.pinwatch.run.Configuration;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Metrics;
+import io.pinwatch.run.Run;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The top of a run: what ran, its findings and its measures. */
+final class SummaryText {
+  private static final int TITLE_WIDTH = 19;
+  private static final int MEASURE_WIDTH = 32;
+  private static final Set<String> LIVE =
+      Set.of("average_active_threads", "load_balance", "wait_ratio", "migration_rate");
+
+  private SummaryText() {}
+
+  static void print(Run run, Lines out) {
+    title(run, out);
+    findings(run, out);
+    out.gap();
+    measures(run.metrics(), Column.METRICS, out);
+    Metrics rolling = run.rolling();
+    if (rolling != null) {
+      out.heading("Now");
+      measures(
+          rolling,
+          Column.METRICS.stream().filter(column -> LIVE.contains(column.key())).toList(),
+          out);
+    }
+  }
+
+  private static void title(Run run, Lines out) {
+    var facts = new ArrayList<String>();
+    count(run.metrics().nodes(), "node", "nodes", facts);
+    count(run.metrics().processes(), "process", "processes", facts);
+    count(run.metrics().threads(), "thread", "threads", facts);
+    if (run.placement() != null) {
+      facts.add(run.placement().id() + " placement");
+    }
+    out.heading(
+        Lines.clip(run.name(), out.width() / 2)
+            + (facts.isEmpty() ? "" : ": " + String.join(", ", facts)));
+    Configuration configuration = run.configuration();
+    String command = configuration.runCommand();
+    if (command != null && !command.equals(run.name())) {
+      String launcher = configuration.mpiCommand();
+      out.add(
+          Style.FAINT,
+          launcher == null || command.startsWith(launcher) ? command : launcher + " " + command);
+    }
+  }
+
+  private static void count(@Nullable Integer count, String one, String many, List<String> facts) {
+    if (count != null && count > 0) {
+      facts.add(count + " " + (count == 1 ? one : many));
+    }
+  }
+
+  private static void findings(Run run, Lines out) {
+    if (run.findings().isEmpty()) {
+      out.gap();
+      out.add(
+          Style.GREEN,
+          run.notes().isEmpty() ? "No findings." : "No findings; see the notes below.");
+    }
+    var findings = new ArrayList<>(run.findings());
+    findings.sort(Comparator.comparing(Finding::severity).reversed());
+    for (Finding finding : findings) {
+      out.gap();
+      Style style =
+          switch (finding.severity()) {
+            case CRITICAL -> Style.RED;
+            case WARNING -> Style.YELLOW;
+            case INFO -> Style.BOLD;
+          };
+      out.paragraph(style, "", headline(finding, run.rolling() != null));
+      out.paragraph(Style.PLAIN, "  ", finding.summary());
+      out.paragraph(Style.BOLD, "  Fix: ", finding.fix());
+    }
+  }
+
+  private static String headline(Finding finding, boolean live) {
+    var line = new StringBuilder(finding.severity().id().toUpperCase(Locale.ROOT));
+    line.append(' ')
+        .append(finding.kind().id())
+        .append(" (")
+        .append(finding.cause().id())
+        .append(')');
+    Double wasted = finding.wastedCoreSeconds();
+    if (wasted != null && wasted >= 0.05) {
+      double rounded = wasted < 10 ? wasted : Math.rint(wasted);
+      line.append(": ").append(Formats.number(rounded)).append(" core-seconds wasted");
+    }
+    if (live && finding.closedSeconds() != null) {
+      line.append("; over since ").append(Formats.seconds(finding.closedSeconds()));
+    }
+    return line.toString();
+  }
+
+  private static void measures(Metrics metrics, List<Column<Metrics>> columns, Lines out) {
+    var line = new StringBuilder();
+    for (Column<Metrics> column : columns) {
+      String value = column.text(metrics);
+      if (!value.isEmpty()) {
+        if (line.length() + TITLE_WIDTH + value.length() > out.width()) {
+          out.add(Style.PLAIN, line.toString());
+          line.setLength(0);
+        }
+        int end = line.length() + MEASURE_WIDTH;
+        line.append(column.title())
+            .repeat(' ', TITLE_WIDTH - column.title().length())
+            .append(value);
+        line.repeat(' ', Math.max(1, end - line.length()));
+      }
+    }
+    out.add(Style.PLAIN, line.toString());
+  }
+}

@@ -1,0 +1,129 @@
+package io.pinwatch.report.text;
+
+import io.pinwatch.report.Column;
+import io.pinwatch.run.PuShare;
+import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadRun;
+import io.pinwatch.topology.PuSet;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row for each thread while they fit. Beyond that, threads with like CPU time share a row:
+ * within each process, or else across the run. An odd thread thus keeps a row of its own.
+ */
+final class ThreadTable {
+  /** How far apart a row's threads may be, as a part of the busiest thread's CPU time. */
+  private static final double ALIKE = 0.1;
+
+  /** A thread was only passing through a PU that has less than this part of its time. */
+  private static final double STRAY = 0.01;
+
+  /** The PUs stand after this many of the numbers, and so outlast the rest on a narrow screen. */
+  private static final int NUMBERS_BEFORE_PUS = 5;
+
+  private ThreadTable() {}
+
+  static void print(Run run, int mostRows, Lines out) {
+    List<Member> members = Member.of(run.nodes());
+    if (members.isEmpty()) {
+      return;
+    }
+    List<List<Member>> rows = rows(members, mostRows);
+    out.heading(
+        rows.size() == members.size()
+            ? "Threads"
+            : "Threads (those with like CPU time share a row of means)");
+    var table = new TextTable<>(rows);
+    table.words("Thread", Member::label);
+    table.words("Name", row -> common(row, member -> member.thread().name()));
+    if (run.nodes().size() > 1) {
+      table.words("Node", row -> common(row, member -> member.node().name()));
+    }
+    if (run.nodes().size() > 1 || run.nodes().getFirst().processes().size() > 1) {
+      table.words("Process", row -> common(row, Member::processLabel));
+    }
+    for (int at = 0; at < Column.THREADS.size(); at++) {
+      if (at == NUMBERS_BEFORE_PUS) {
+        table.words("Allowed", row -> common(row, member -> member.thread().allowedPus()));
+        table.words("Ran on", ThreadTable::pusUsed);
+      }
+      Column<ThreadRun> column = Column.THREADS.get(at);
+      table.numbers(column.title(), row -> column.format(mean(row, column)));
+    }
+    table.print(out);
+  }
+
+  private static List<List<Member>> rows(List<Member> members, int mostRows) {
+    var rows = new ArrayList<List<Member>>();
+    if (members.size() <= mostRows) {
+      for (Member member : members) {
+        rows.add(List.of(member));
+      }
+      return rows;
+    }
+    double busiest = Member.busiest(members);
+    for (int start = 0; start < members.size() && rows.size() <= mostRows; ) {
+      int end = start + members.get(start).process().threads().size();
+      rows.addAll(alike(members.subList(start, end), busiest * ALIKE));
+      start = end;
+    }
+    return rows.size() <= mostRows
+        ? rows
+        : alike(members, busiest * Math.max(ALIKE, 1.0 / mostRows));
+  }
+
+  private static List<List<Member>> alike(List<Member> members, double spread) {
+    var sorted = new ArrayList<>(members);
+    sorted.sort(Comparator.comparingDouble(member -> -member.work()));
+    var rows = new ArrayList<List<Member>>();
+    for (Member member : sorted) {
+      if (rows.isEmpty() || rows.getLast().getFirst().work() - member.work() > spread) {
+        rows.add(new ArrayList<>());
+      }
+      rows.getLast().add(member);
+    }
+    return rows;
+  }
+
+  private static String common(List<Member> row, Function<Member, @Nullable String> property) {
+    String first = property.apply(row.getFirst());
+    for (Member member : row) {
+      if (!Objects.equals(first, property.apply(member))) {
+        return "various";
+      }
+    }
+    return first == null ? "" : Lines.clip(first, 24);
+  }
+
+  private static @Nullable Double mean(List<Member> row, Column<ThreadRun> column) {
+    double sum = 0;
+    int count = 0;
+    for (Member member : row) {
+      Number value = column.value(member.thread());
+      if (value != null) {
+        sum += value.doubleValue();
+        count++;
+      }
+    }
+    return count == 0 ? null : sum / count;
+  }
+
+  private static String pusUsed(List<Member> row) {
+    var used = new BitSet();
+    for (Member member : row) {
+      for (PuShare share : member.thread().pus()) {
+        if (share.share() >= STRAY) {
+          used.set(share.pu());
+        }
+      }
+    }
+    String list = PuSet.ofWords(used.toLongArray()).toString();
+    return list.length() <= 16 ? list : used.cardinality() + " PUs";
+  }
+}

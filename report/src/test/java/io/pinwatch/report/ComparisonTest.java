@@ -1,0 +1,36 @@
+package io.pinwatch.report;
+
+import static io.pinwatch.report.SampleRuns.placed;
+import static io.pinwatch.report.SampleRuns.scaled;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ComparisonTest {
+  @Test
+  void setsEachRunAgainstTheFirst() {
+    var comparison = Comparison.of(List.of(scaled(2), scaled(8)));
+    assertThat(comparison.rows().getLast().speedup()).isEqualTo(41.0 / 11);
+    assertThat(comparison.rows().getLast().efficiency()).isEqualTo(82.0 / 88);
+    assertThat(comparison.regions())
+        .extracting(row -> row.byRun().get(1).scalingEfficiency())
+        .containsExactly(1.0, 0.25);
+  }
+
+  @Test
+  void aRegionStopsScalingOnlyOnceItMatters() {
+    assertThat(Comparison.of(List.of(scaled(1), scaled(2))).firstToStopScaling()).isNull();
+    var limit =
+        Comparison.of(List.of(scaled(1), scaled(2), scaled(8), scaled(16))).firstToStopScaling();
+    assertThat(limit.region().function()).isEqualTo("reduce");
+    assertThat(limit.run().name()).isEqualTo("t8");
+  }
+
+  @Test
+  void neverSetsOneKindOfTimeAgainstAnother() {
+    var comparison = Comparison.of(List.of(scaled(1), placed(2, 2, thread -> thread)));
+    assertThat(comparison.basis()).isNull();
+    assertThat(comparison.rows()).extracting(Comparison.Row::speedup).containsOnlyNulls();
+  }
+}
