@@ -1,0 +1,86 @@
+package io.pinwatch.report.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pinwatch.report.Column;
+import io.pinwatch.report.Comparison;
+import io.pinwatch.report.json.JsonWriter;
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Run;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a page carries for its script to draw, and for the reader to save. */
+public final class PageData {
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private record Heading(String key, String title, String explanation, String unit) {}
+
+  private record Point(
+      String name,
+      @Nullable Integer threads,
+      @Nullable Double speedup,
+      @Nullable Double efficiency) {}
+
+  private interface Format {
+    void write(List<Run> runs, OutputStream out) throws IOException;
+  }
+
+  private PageData() {}
+
+  public static String packedJson(List<Run> runs) {
+    return packed(runs, RunJson::write);
+  }
+
+  public static String columns() {
+    return json(
+        Map.of(
+            "metrics", headings(Column.METRICS),
+            "threads", headings(Column.THREADS),
+            "regions", headings(Column.REGIONS)));
+  }
+
+  public static String points(Comparison comparison) {
+    return json(
+        comparison.rows().stream()
+            .map(row -> new Point(row.run().name(), row.threads(), row.speedup(), row.efficiency()))
+            .toList());
+  }
+
+  private static <T> List<Heading> headings(List<Column<T>> columns) {
+    return columns.stream()
+        .map(c -> new Heading(c.key(), c.title(), c.explanation(), c.unit().name()))
+        .toList();
+  }
+
+  private static String json(Object value) {
+    return new String(JsonWriter.bytes(value), UTF_8);
+  }
+
+  /** Gzipped and in Base64, which makes a large page several times smaller. */
+  private static String packed(List<Run> runs, Format format) {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new BufferedOutputStream(new QuickGzip(bytes), BUFFER_BYTES)) {
+      format.write(runs, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+  }
+
+  private static final class QuickGzip extends GZIPOutputStream {
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, BUFFER_BYTES);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
+  }
+}

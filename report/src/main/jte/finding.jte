@@ -1,0 +1,19 @@
+@import io.pinwatch.report.Formats
+@import io.pinwatch.report.html.Words
+@param io.pinwatch.run.Finding finding
+@param boolean over
+<section class="finding ${over ? "ended" : finding.severity().id()}" aria-label="Finding">
+  <div class="tools">
+    <span class="badge">${over ? "over, was " : ""}${finding.severity().id()}</span>
+    <h2>${Words.title(finding.kind())}</h2>
+    <span class="hint">cause: ${finding.cause().id()}</span>
+    @if(finding.wastedCoreSeconds() != null)
+      <span class="waste">${Words.coreTime(finding.wastedCoreSeconds())} wasted</span>
+    @endif
+  </div>
+  <p>${Formats.visible(finding.summary())}</p>
+  @template.facts(facts = Words.evidence(finding))
+  <%-- Each thing to type stands between backticks, and so is an odd part. --%>
+  !{String[] parts = Formats.visible(finding.fix()).split("\u0060", -1);}
+  <p class="fix"><b>Fix:</b> @for(int at = 0; at < parts.length; at++)@if(at % 2 == 0)${parts[at]}@else<code>${parts[at]}</code><button class="copy" aria-live="polite" data-kept>Copy</button>@endif@endfor</p>
+</section>

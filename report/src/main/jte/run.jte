@@ -1,0 +1,55 @@
+@import io.pinwatch.report.Column
+@import io.pinwatch.report.Formats
+@import io.pinwatch.report.html.Words
+@import io.pinwatch.run.Run
+@import java.util.List
+@param Run run
+@param String id
+<article class="run" id="${id}" aria-label="${run.name()}">
+  @template.facts(facts = Words.facts(run))
+  <div id="${id}-findings">
+    @for(var finding : Words.inOrder(run.findings(), run.job()))
+      @template.finding(finding = finding, over = Words.isOver(finding, run.job()))
+    @else
+      <section class="finding clear">
+        <p><span class="badge">No findings</span> Nothing in this data shows a placement that wastes the machine.</p>
+      </section>
+    @endfor
+    @for(String note : run.notes())
+      <p class="note"><b>Note:</b> ${Formats.visible(note)}</p>
+    @endfor
+  </div>
+  <div id="${id}-machine" class="machine-host" data-kept>
+    <noscript><p class="note">The drawings and the tables need JavaScript.</p></noscript>
+  </div>
+  !{var measures = Column.known(Column.METRICS, List.of(run.metrics()));}
+  @if(!measures.isEmpty())
+    <section id="${id}-measures" aria-label="Measures">
+      <h2>Measures</h2>
+      <dl class="measures">
+        @for(var measure : measures)
+          !{String now = run.rolling() == null || measure.key().endsWith("_seconds") || measure.key().equals("migrations") ? "" : measure.text(run.rolling());}
+          <div>
+            <dt>${measure.title()}</dt>
+            <dd><b>${measure.text(run.metrics())}</b> @if(!now.isEmpty())<span class="hint">now ${now}</span>@endif</dd>
+            <dd class="hint">${measure.explanation()}</dd>
+          </div>
+        @endfor
+      </dl>
+      @template.facts(facts = Words.migrations(run), lead = "Migrations, by the widest boundary crossed:")
+    </section>
+  @endif
+  <div id="${id}-views" class="views-host" data-kept></div>
+  !{var configuration = Words.configuration(run);}
+  @if(!configuration.isEmpty())
+    <section id="${id}-configuration" aria-label="Configuration">
+      <h2>Configuration</h2>
+      <dl class="glossary">
+        @for(var line : configuration.entrySet())
+          <dt>${line.getKey()}</dt>
+          <dd><code>${line.getValue()}</code></dd>
+        @endfor
+      </dl>
+    </section>
+  @endif
+</article>

@@ -1,0 +1,48 @@
+// Starts a page, and draws what its data holds.
+
+/** @type {Map<Element, RunView>} */
+const runViews = new Map();
+
+/** @type {Run[]} */
+let pageRuns = [];
+
+/** @type {(id: string) => any} */
+function pageValue(id) {
+  return JSON.parse(document.getElementById(id)?.getAttribute("value") ?? "null");
+}
+
+const scalingView = new ScalingView();
+
+async function drawPage() {
+  all("#scaling").forEach((host) => scalingView.show(host, pageValue("points")));
+  for (const cell of all("[data-bar]")) {
+    cell.className = "bar";
+    cell.style.setProperty("--bar", cell.dataset.bar ?? "");
+  }
+  if (document.getElementById("runs-json")) {
+    pageRuns = (await unpacked("runs-json").json()).runs;
+    drawChosenRun();
+  }
+}
+
+function drawChosenRun() {
+  const chosen = /** @type {HTMLInputElement | null} */ (
+    document.querySelector("[name=run]:checked")
+  );
+  all("article.run").forEach((article, at) => {
+    article.hidden = chosen !== null && Number(chosen.value) !== at;
+    if (article.hidden) return;
+    const view = runViews.get(article) ?? new RunView(article);
+    runViews.set(article, view);
+    view.show(pageRuns[at], pageValue("columns"));
+  });
+}
+
+async function startPage() {
+  startControls();
+  document.addEventListener("change", (event) => hit(event, "[name=run]") && drawChosenRun());
+  await drawPage();
+  document.body.classList.add("ready");
+}
+
+void startPage();

@@ -1,0 +1,61 @@
+// The drawn part of one run's page: machine, heat map, charts and tables.
+
+/** @type {(title: string, explanation: string, ...content: HTMLElement[]) => HTMLElement} */
+function section(title, explanation, ...content) {
+  return el(
+    "section",
+    { "aria-label": title },
+    el("h2", {}, title),
+    explanation && el("p", { class: "hint" }, explanation),
+    content,
+  );
+}
+
+class RunView {
+  /** The name of the node that is drawn. */
+  chosen = new URLSearchParams(location.search).get("node");
+  redraw = () => {};
+  nodes = new NodesView((name) => this.choose(name));
+  machine = new MachineView();
+  heatMap = new HeatMap();
+  timeline = new TimelineView();
+  tables = new TablesView();
+  drawing = section("Machine", "", this.nodes.element, this.machine.element);
+
+  /** @param {HTMLElement} article */
+  constructor(article) {
+    all(".machine-host", article)[0].replaceChildren(this.drawing, this.heatMap.element);
+    all(".views-host", article)[0].replaceChildren(this.timeline.element, this.tables.element);
+  }
+
+  /** @type {(run: Run, columns: Columns) => void} */
+  show(run, columns) {
+    this.redraw = () => this.showNode(run);
+    this.showNode(run);
+    this.timeline.show(run.timeline ?? [], columns);
+    this.tables.show(run, columns);
+  }
+
+  /** @param {Run} run */
+  showNode(run) {
+    const placed = run.nodes.filter(hasPlacement);
+    this.drawing.hidden = this.heatMap.element.hidden = placed.length === 0;
+    if (placed.length === 0) return;
+    const node = run.nodes.find(({ name }) => name === this.chosen) ?? mostWaiting(placed);
+    this.chosen = node.name;
+    const usage = usageOf(run, node);
+    this.drawing.children[0].textContent = `Machine: ${node.name}`;
+    this.nodes.show(run.nodes, node);
+    this.machine.element.hidden = !hasPlacement(node);
+    if (hasPlacement(node)) this.machine.show(usage, node);
+    this.heatMap.show(usage);
+  }
+
+  /** @param {string} name */
+  choose(name) {
+    this.chosen = name;
+    this.heatMap.zoom = undefined;
+    this.redraw();
+    dispatchEvent(new CustomEvent("nodechosen", { detail: name }));
+  }
+}
