@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>report</module>
+    <module>ompt-probe</module>
     <module>collector</module>
     <module>cli</module>
   </modules>

@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.pinwatch</groupId>
+      <artifactId>ompt-probe</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.pinwatch</groupId>
       <artifactId>core</artifactId>
     </dependency>
     <dependency>
