@@ -1,6 +1,7 @@
 package io.pinwatch.run;
 
 import io.pinwatch.wire.FindingRecord;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,33 @@ public record Finding(
     @Nullable Double wastedCoreSeconds,
     @Nullable Double openedSeconds,
     @Nullable Double closedSeconds) {
+
+  public static final Comparator<Finding> WORST_FIRST =
+      Comparator.comparing(Finding::severity).thenComparingDouble(Finding::wasteOrZero).reversed();
+
+  public double wasteOrZero() {
+    return wastedCoreSeconds == null ? 0 : wastedCoreSeconds;
+  }
+
+  public Finding withSeverity(Severity severity) {
+    return new Finding(
+        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
+  }
+
+  public Finding withSummary(String summary) {
+    return new Finding(
+        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
+  }
+
+  public Finding withWaste(double wastedCoreSeconds) {
+    return new Finding(
+        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
+  }
+
+  public Finding withTimes(@Nullable Double openedSeconds, @Nullable Double closedSeconds) {
+    return new Finding(
+        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
+  }
 
   public Kind kind() {
     return cause.kind();

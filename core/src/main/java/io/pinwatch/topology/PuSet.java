@@ -10,6 +10,8 @@ public final class PuSet {
   public static final int MAX_PUS = 8192;
   public static final PuSet EMPTY = new PuSet(new BitSet());
 
+  private static final @Nullable PuSet[] SINGLES = new @Nullable PuSet[MAX_PUS];
+
   private final BitSet pus;
 
   private PuSet(BitSet pus) {
@@ -22,6 +24,16 @@ public final class PuSet {
       bits.set(pu);
     }
     return new PuSet(bits);
+  }
+
+  /** The set of one PU, shared among the many threads that are pinned. */
+  public static PuSet only(int pu) {
+    PuSet single = SINGLES[pu];
+    if (single == null) {
+      single = of(pu);
+      SINGLES[pu] = single;
+    }
+    return single;
   }
 
   public static PuSet ofWords(long[] words) {
@@ -60,6 +72,10 @@ public final class PuSet {
 
   public boolean contains(int pu) {
     return pu >= 0 && pus.get(pu);
+  }
+
+  public boolean isOnly(int pu) {
+    return contains(pu) && pus.length() == pu + 1 && pus.nextSetBit(0) == pu;
   }
 
   public boolean intersects(PuSet other) {

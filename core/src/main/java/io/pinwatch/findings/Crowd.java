@@ -1,0 +1,115 @@
+package io.pinwatch.findings;
+
+import com.carrotsearch.hppc.IntIntHashMap;
+import io.pinwatch.measure.Activity;
+import io.pinwatch.measure.Crew;
+import io.pinwatch.measure.Member;
+import io.pinwatch.measure.Usage;
+import io.pinwatch.topology.PuSet;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The workers that compete for the PUs on which some of them wait, and what they ask for, in PUs.
+ */
+final class Crowd {
+  final Crew crew;
+  final int[] waiters;
+  final int[] workers;
+  final PuSet pus;
+  final double wait;
+  final double demand;
+
+  /** Null if no worker waits for at least the given part of its time. */
+  static @Nullable Crowd of(Crew crew, double waitRatio) {
+    Usage usage = crew.usage();
+    int[] waiters =
+        Usage.filter(
+            crew.workers(),
+            worker ->
+                usage.wait[worker] >= waitRatio * usage.demand(worker) && usage.wait[worker] > 0);
+    return waiters.length == 0 ? null : new Crowd(crew, waiters);
+  }
+
+  private Crowd(Crew crew, int[] waiters) {
+    Usage usage = crew.usage();
+    this.crew = crew;
+    this.waiters = waiters;
+    this.pus =
+        Arrays.stream(waiters).mapToObj(this::reach).distinct().reduce(PuSet.EMPTY, PuSet::or);
+    this.workers =
+        Usage.filter(
+            crew.workers(), worker -> reach(worker).intersects(pus) && usage.wait[worker] >= 0);
+    this.wait = Usage.sum(usage.wait, workers) / crew.activity().span();
+    this.demand = wait + Usage.sum(usage.cpu, workers) / crew.activity().span();
+  }
+
+  double cpu() {
+    return demand - wait;
+  }
+
+  double waitRatio() {
+    return wait / demand;
+  }
+
+  /** What the workers that can run nowhere else ask for. */
+  double confinedDemand() {
+    return Arrays.stream(workers)
+            .filter(worker -> reach(worker).without(pus).isEmpty())
+            .mapToDouble(crew.usage()::demand)
+            .sum()
+        / crew.activity().span();
+  }
+
+  /**
+   * Some worker has a wide mask, but sits on an isolated PU, which the kernel never moves it from.
+   */
+  boolean isStranded() {
+    return Arrays.stream(waiters).anyMatch(worker -> isIsolated(worker) && mask(worker).size() > 1);
+  }
+
+  /**
+   * The processes that set the waiters' masks, with those masks: from each waiter's process, climb
+   * as long as the parent has the same mask.
+   */
+  Map<Member, PuSet> binders() {
+    Usage usage = crew.usage();
+    Activity activity = crew.activity();
+    var mainThreads = new IntIntHashMap();
+    for (int thread : crew.threads()) {
+      if (usage.tid[thread] == activity.processOf(thread).pid()) {
+        mainThreads.put(usage.tid[thread], thread);
+      }
+    }
+    var binders = new LinkedHashMap<Member, PuSet>();
+    for (int waiter : waiters) {
+      Member binder = activity.processOf(waiter);
+      // Reused pids could form a cycle, so the climb is bounded.
+      for (int steps = 0; steps < mainThreads.size(); steps++) {
+        int parent = mainThreads.getOrDefault(binder.parentPid(), -1);
+        if (parent < 0 || !mask(waiter).equals(usage.mask[parent])) {
+          break;
+        }
+        binder = activity.processOf(parent);
+      }
+      binders.merge(binder, mask(waiter), PuSet::or);
+    }
+    return binders;
+  }
+
+  private PuSet reach(int worker) {
+    return isIsolated(worker) ? PuSet.only(crew.usage().pu[worker]) : mask(worker);
+  }
+
+  private boolean isIsolated(int worker) {
+    return crew.activity().place().topology().isolated().contains(crew.usage().pu[worker]);
+  }
+
+  private PuSet mask(int worker) {
+    return Objects.requireNonNullElse(
+        crew.usage().mask[worker], crew.activity().place().allocation());
+  }
+}

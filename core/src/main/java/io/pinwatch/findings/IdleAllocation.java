@@ -1,0 +1,56 @@
+package io.pinwatch.findings;
+
+import io.pinwatch.run.Cause;
+import io.pinwatch.run.Finding;
+import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.Traits;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Fires when a scheduler's job has workers for at most half of its cores: {@code idle-nodes} if
+ * half of its nodes have none, else {@code too-few-threads}. A node that shows no process of the
+ * job counts as idle only if the job launches nothing that could be at work there unseen.
+ */
+final class IdleAllocation implements JobRule {
+  @Override
+  public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
+    Traits traits = job.getTraits();
+    if (!Rules.isBatch(traits) || job.getNodes() == 0) {
+      return Optional.empty();
+    }
+    int unseen =
+        traits.getDistributed() ? 0 : Math.max(0, traits.getDeclaredNodes() - job.getNodes());
+    int allNodes = job.getNodes() + unseen;
+    int cores = job.getAllocatedCores() + unseen * (job.getAllocatedCores() / job.getNodes());
+    int used = nodes.stream().mapToInt(IdleAllocation::usedCores).sum();
+    if (cores < 2 || used * 2 > cores) {
+      return Optional.empty();
+    }
+    int workingNodes = (int) nodes.stream().filter(node -> usedCores(node) > 0).count();
+    boolean idleNodes = workingNodes > 0 && workingNodes * 2 <= allNodes;
+    Draft draft =
+        new Draft(idleNodes ? Cause.IDLE_NODES : Cause.TOO_FEW_THREADS)
+            .evidence("allocated_cores", cores)
+            .evidence("used_cores", used)
+            .evidence("nodes", allNodes)
+            .evidence("working_nodes", workingNodes)
+            .wasted((cores - used) * job.getWall());
+    var advice = new JobAdvice(traits);
+    return idleNodes
+        ? draft.saying(
+            "The job works on " + workingNodes + " of its " + allNodes + " nodes.",
+            advice.useNodes(workingNodes, allNodes))
+        : draft.saying(
+            "The job has work for " + used + " of its " + cores + " cores.",
+            advice.useCores(job, used, cores));
+  }
+
+  /** A core for each worker, and for the time of threads too brief to be seen. */
+  private static int usedCores(Measures node) {
+    double asked = Math.max(node.getDemand(), node.getCpu()) / node.getWall();
+    // Many threads that each work a moment need no core each.
+    int workers = node.getBusiest() >= node.getWall() / 10 ? node.getWorkers() : 0;
+    return Math.min(node.getAllocatedCores(), Math.max(workers, (int) Math.ceil(asked - 0.1)));
+  }
+}

@@ -1,0 +1,70 @@
+package io.pinwatch.findings;
+
+import io.pinwatch.measure.Figures;
+import io.pinwatch.measure.Spreads;
+import io.pinwatch.run.Cause;
+import io.pinwatch.run.Finding;
+import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.Peers;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Fires when the peers of a batch job or a report ask for a PU under half of their lives ({@code
+ * blocked}), or under half of their processes' lives because they start late ({@code late-start}).
+ */
+final class LowActivity implements JobRule {
+  @Override
+  public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
+    Peers peers = Figures.mainPeers(job);
+    int count = peers.getCpu().getCount();
+    if (!(job.getTraits().getReport() || Rules.isBatch(job.getTraits()))
+        || count < 2
+        || peers.getLife() == 0) {
+      return Optional.empty();
+    }
+    double demand = peers.getCpu().getSum() + peers.getWait();
+    double active = demand / peers.getLife();
+    double absent = 1 - peers.getLife() / peers.getProcessLife();
+    // Where one peer is busy, the others wait for it, which is imbalance.
+    boolean paced =
+        peers.getCpu().getMax() >= limits.activity() * peers.getLife() / count
+            && Spreads.balance(peers.getCpu()) < limits.loadBalance();
+    if (active < limits.activity() && !paced) {
+      return draft(Cause.BLOCKED, peers, active)
+          .wasted(peers.getLife() - demand)
+          .saying(
+              count
+                  + " threads are active for only "
+                  + Words.percent(active)
+                  + " of their lives, and sleep on locks, I/O or messages for the rest."
+                  + (absent > 0.25
+                      ? " They are also absent for " + Words.percent(absent) + " of the run."
+                      : ""),
+              "Find what they sleep on, with `perf record -e sched:sched_switch -g` or `strace -f -c -w`. Until then, about "
+                  + Words.count(Math.ceil(active * count), "core")
+                  + " would do the same work.");
+    } else if (active >= limits.activity()
+        && demand / peers.getProcessLife() < limits.activity()
+        && absent > 0.25) {
+      return draft(Cause.LATE_START, peers, demand / peers.getProcessLife())
+          .evidence("absent_ratio", absent)
+          .wasted(peers.getProcessLife() - peers.getLife())
+          .saying(
+              count
+                  + " threads exist for only "
+                  + Words.percent(1 - absent)
+                  + " of the run; their cores idle while one thread works alone.",
+              "Parallelise the serial phase, or run it as a job of its own on one core"
+                  + new JobAdvice(job.getTraits()).howToChain()
+                  + ".");
+    }
+    return Optional.empty();
+  }
+
+  private static Draft draft(Cause cause, Peers peers, double active) {
+    return new Draft(cause)
+        .evidence("active_ratio", active)
+        .evidence("peers", peers.getCpu().getCount());
+  }
+}

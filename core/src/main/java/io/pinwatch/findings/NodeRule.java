@@ -1,0 +1,10 @@
+package io.pinwatch.findings;
+
+import io.pinwatch.measure.Crew;
+import io.pinwatch.run.Finding;
+import java.util.Optional;
+
+/** A rule that one node's threads can decide. */
+interface NodeRule {
+  Optional<Finding> judge(Crew crew, Thresholds limits);
+}

@@ -1,0 +1,75 @@
+package io.pinwatch.findings;
+
+import com.carrotsearch.hppc.IntDoubleHashMap;
+import io.pinwatch.measure.Activity;
+import io.pinwatch.measure.Crew;
+import io.pinwatch.measure.Place;
+import io.pinwatch.measure.Spreads;
+import io.pinwatch.measure.Usage;
+import io.pinwatch.run.Cause;
+import io.pinwatch.run.Finding;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * Fires when the hardware threads of one core together carry 1.5 times the busiest worker's time,
+ * while a whole core of the allocation idles. In a report, the allocation is the machine.
+ */
+final class SmtSharing implements NodeRule {
+  private static final double IDLE = 0.1;
+
+  @Override
+  public Optional<Finding> judge(Crew crew, Thresholds limits) {
+    Activity activity = crew.activity();
+    Place place = activity.place();
+    Usage usage = crew.usage();
+    if (!place.topology().hasSmt() || Usage.filter(crew.workers(), usage::isBusy).length < 2) {
+      return Optional.empty();
+    }
+    double busiest = Spreads.of(crew.workers().length, i -> usage.cpu[crew.workers()[i]]).getMax();
+    var own = new IntDoubleHashMap(place.cores());
+    for (var pu : activity.load().own()) {
+      own.addTo(place.topology().core(pu.key), pu.value);
+    }
+    int shared = 0;
+    int used = 0;
+    for (var core : own) {
+      // Threads that live one after another fill a core too, but never for longer than the span.
+      shared +=
+          core.value >= limits.coreLoad() * busiest && !(core.value <= activity.span()) ? 1 : 0;
+      used += core.value >= IDLE * busiest ? 1 : 0;
+    }
+    int idle =
+        shared == 0 ? 0 : Math.min(idleCores(activity, IDLE * busiest), place.cores() - used);
+    if (idle <= 0) {
+      return Optional.empty();
+    }
+    return new Draft(Cause.PACKED)
+        .evidence("shared_cores", shared)
+        .evidence("idle_cores", idle)
+        .evidence("workers", crew.workers().length)
+        .wasted(activity.timed() ? Math.min(shared, idle) * busiest : Double.NaN)
+        .saying(
+            crew.workers().length
+                + " threads are packed onto "
+                + Words.count(used, "core")
+                + ", where they share "
+                + (shared == 1 ? "a core's" : shared + " cores'")
+                + " execution units and caches, while "
+                + idle
+                + " of "
+                + place.cores()
+                + " cores "
+                + (idle == 1 ? "idles." : "idle."),
+            Advice.to(crew).spreadOverCores());
+  }
+
+  private static int idleCores(Activity activity, double below) {
+    Place place = activity.place();
+    var busy = new IntDoubleHashMap(place.cores());
+    place.allocation().stream()
+        .forEach(
+            pu -> busy.addTo(place.topology().core(pu), activity.load().busy().applyAsDouble(pu)));
+    return (int) Arrays.stream(busy.values().toArray()).filter(load -> load < below).count();
+  }
+}

@@ -1,0 +1,84 @@
+package io.pinwatch.findings;
+
+import com.carrotsearch.hppc.IntArrayList;
+import io.pinwatch.measure.Activity;
+import io.pinwatch.measure.Crew;
+import io.pinwatch.measure.Member;
+import io.pinwatch.measure.Usage;
+import io.pinwatch.run.Cause;
+import io.pinwatch.run.Finding;
+import io.pinwatch.topology.PuSet;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Oversubscription in a report, which has no waiting times. Fires when workers that stay on one
+ * core have the same main PU, and that PU carries 1.5 times the busiest of them. Where times are
+ * known, it must also be full for most of their lives, or they may have taken turns by design.
+ */
+final class Stacking implements NodeRule {
+  private static final double FULL = 0.8;
+
+  @Override
+  public Optional<Finding> judge(Crew crew, Thresholds limits) {
+    Activity activity = crew.activity();
+    if (!activity.traits().getReport()) {
+      return Optional.empty();
+    }
+    Usage usage = crew.usage();
+    var byPu = new TreeMap<Integer, IntArrayList>();
+    for (int worker :
+        Usage.filter(crew.workers(), worker -> usage.offCore[worker] < Migration.OFF_CORE)) {
+      byPu.computeIfAbsent(usage.pu[worker], _ -> new IntArrayList()).add(worker);
+    }
+    byPu.entrySet()
+        .removeIf(
+            stack ->
+                !isStack(
+                    stack.getValue().toArray(),
+                    activity.load().own().get(stack.getKey()),
+                    usage,
+                    limits));
+    if (byPu.isEmpty()) {
+      return Optional.empty();
+    }
+    int[] stacked =
+        byPu.values().stream().flatMapToInt(stack -> Arrays.stream(stack.toArray())).toArray();
+    PuSet pus = PuSet.of(byPu.keySet().stream().mapToInt(Integer::intValue).toArray());
+    var processes = new LinkedHashSet<Member>();
+    Arrays.stream(byPu.firstEntry().getValue().toArray())
+        .forEach(thread -> processes.add(activity.processOf(thread)));
+    boolean everywhere = pus.size() > 1 && pus.size() == activity.place().capacity();
+    Cause cause =
+        everywhere
+            ? Cause.TOO_MANY_THREADS
+            : processes.size() > 1 ? Cause.OVERLAP : Cause.NARROW_MASK;
+    Advice advice = Advice.to(crew, stacked[0]);
+    double waitRatio = 1 - (double) pus.size() / stacked.length;
+    return new Draft(cause)
+        .criticalIf(waitRatio >= limits.waitCritical())
+        .evidence("waiting_threads", stacked.length)
+        .evidence("shared_pus", pus.size())
+        .wasted(Usage.sum(usage.life, stacked) - Usage.sum(usage.cpu, stacked))
+        .saying(
+            stacked.length
+                + " threads share "
+                + Words.pus(pus)
+                + ", so each runs about "
+                + Words.percent(1 - waitRatio)
+                + " of the time at most.",
+            everywhere
+                ? advice.shrink(stacked.length)
+                : cause == Cause.OVERLAP ? advice.separate(processes) : advice.widen());
+  }
+
+  private static boolean isStack(int[] threads, double puLoad, Usage usage, Thresholds limits) {
+    double busiest =
+        Arrays.stream(threads).mapToDouble(thread -> usage.cpu[thread]).max().orElse(0);
+    double meanLife = Usage.sum(usage.life, threads) / threads.length;
+    boolean tookTurns = puLoad < FULL * meanLife || puLoad > meanLife / FULL;
+    return Usage.sum(usage.cpu, threads) >= limits.coreLoad() * busiest && !tookTurns;
+  }
+}

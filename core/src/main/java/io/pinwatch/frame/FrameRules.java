@@ -1,0 +1,171 @@
+package io.pinwatch.frame;
+
+import io.pinwatch.topology.Distance;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.JobSample;
+import io.pinwatch.wire.ProcessSample;
+import io.pinwatch.wire.Quota;
+import io.pinwatch.wire.Scheduler;
+import io.pinwatch.wire.Switches;
+import io.pinwatch.wire.ThreadColumns;
+import java.util.HashSet;
+import java.util.Locale;
+
+/** What makes a frame valid. A breach is an {@link IllegalArgumentException} that names it. */
+final class FrameRules {
+  private static final int MAX_TEXT = 1024;
+  private static final long MAX_TID = (1 << 22) - 1;
+  // About 35 years in milliseconds, which leaves room to pack a start time beside a tid.
+  private static final long MAX_TIME = (1L << 40) - 1;
+  private static final long MAX_COUNT = 1L << 53;
+
+  private FrameRules() {}
+
+  static void check(Frame frame) {
+    require(
+        !frame.getNode().isEmpty() && !frame.getBootId().isEmpty(), "it names no node or no boot");
+    checkTexts(
+        frame.getCluster(),
+        frame.getNode(),
+        frame.getBootId(),
+        frame.getSight().getBlindReason(),
+        frame.getSight().getUntracedReason());
+    require(within(frame.getUptime(), 0, MAX_TIME), "its uptime is out of range");
+    int pus = Machines.lookUp(frame.getMachine()).pus().size();
+    require(
+        pus > 0 && frame.getPuBusyCount() == pus,
+        "it needs a machine, and a busy time for each PU");
+    long threads = 0;
+    var identities = new HashSet<JobIdentity>();
+    for (JobSample job : frame.getJobsList()) {
+      threads += job.getThreads().getTidCount();
+      require(threads <= Frames.MAX_THREADS, "it has more than " + Frames.MAX_THREADS + " threads");
+      require(identities.add(job.getIdentity()), "it lists a job twice");
+      checkJob(job, frame.getUptime());
+      checkThreads(job, frame.getUptime());
+      checkSwitches(job.getSwitches(), job.getThreads().getTidCount());
+    }
+  }
+
+  private static void checkJob(JobSample job, long uptime) {
+    JobIdentity identity = job.getIdentity();
+    require(!identity.getId().isEmpty(), "a job has no id");
+    require(identity.getScheduler() != Scheduler.UNRECOGNIZED, "a job has an unknown scheduler");
+    checkTexts(identity.getId(), identity.getUser(), identity.getNamespace(), job.getPod());
+    require(
+        within(job.getSince(), 0, uptime) && within(job.getCpu(), 0, MAX_COUNT),
+        "a job's times are out of range");
+    require(
+        job.getDeclaredPus() >= 0 && job.getDeclaredNodes() >= 0, "a job declares a negative size");
+    PuSet.parse(job.getAllocation());
+    for (Quota quota : job.getQuotasList()) {
+      require(
+          quota.getLimitPus() > 0 && Double.isFinite(quota.getLimitPus()), "a quota has no limit");
+    }
+    for (ProcessSample process : job.getProcessesList()) {
+      checkTexts(process.getName(), process.getStep());
+      require(
+          within(process.getPid(), 1, MAX_TID) && within(process.getStart(), 0, uptime),
+          "a process's id or start is out of range");
+      require(
+          within(process.getEnvironment(), 0, job.getEnvironmentsCount() - 1L),
+          "a process has no environment");
+    }
+  }
+
+  private static void checkThreads(JobSample job, long uptime) {
+    ThreadColumns columns = job.getThreads();
+    columns.getNamesList().forEach(FrameRules::checkTexts);
+    for (Column column : Column.values()) {
+      require(
+          column.in(columns).size() == columns.getTidCount(),
+          "its thread columns differ in length");
+    }
+    Table<Column> table = ThreadRows.decode(columns).table();
+    checkRange(table, Column.PROCESS, 0, job.getProcessesCount() - 1L);
+    checkRange(table, Column.TID, 1, MAX_TID);
+    checkRange(table, Column.START, 0, uptime);
+    checkRange(table, Column.END, ThreadRows.UNKNOWN, uptime);
+    checkRange(table, Column.NAME, ThreadRows.UNKNOWN, columns.getNamesCount() - 1L);
+    checkRange(table, Column.MASK, ThreadRows.ONLY_LAST_PU, columns.getMasksCount() - 1L);
+    checkRange(table, Column.CPU, 0, MAX_TIME);
+    checkRange(table, Column.WAIT, ThreadRows.UNKNOWN, MAX_TIME);
+    checkRange(table, Column.MIGRATIONS, ThreadRows.UNKNOWN, MAX_TIME);
+    checkRange(table, Column.LAST_PU, ThreadRows.UNKNOWN, PuSet.MAX_PUS - 1);
+    checkRange(table, Column.LONGEST_STAY, 0, uptime);
+    for (int row = 0; row < table.size(); row++) {
+      require(
+          table.get(row, Column.MASK) != ThreadRows.ONLY_LAST_PU
+              || table.get(row, Column.LAST_PU) >= 0,
+          "a thread is bound to an unknown PU");
+    }
+  }
+
+  private static void checkSwitches(Switches switches, int threads) {
+    require(
+        switches.getCoverage() >= 0 && switches.getCoverage() <= 1,
+        "its trace coverage is not from 0 to 1");
+    int splits = switches.getSplitThreadCount();
+    int moves = switches.getMoveThreadCount();
+    require(
+        switches.getSplitPuCount() == splits
+            && switches.getSplitMicrosCount() == splits
+            && switches.getMoveDistanceCount() == moves
+            && switches.getMoveCountCount() == moves,
+        "its switch columns differ in length");
+    for (int i = 0; i < splits; i++) {
+      require(
+          within(
+                  switches.getSplitThread(i),
+                  i == 0 ? 0 : switches.getSplitThread(i - 1),
+                  threads - 1L)
+              && within(switches.getSplitPu(i), 0, PuSet.MAX_PUS - 1)
+              && switches.getSplitMicros(i) > 0,
+          "a thread's time on a PU is out of range or order");
+    }
+    for (int i = 0; i < moves; i++) {
+      require(
+          within(
+                  switches.getMoveThread(i),
+                  i == 0 ? 0 : switches.getMoveThread(i - 1),
+                  threads - 1L)
+              && within(switches.getMoveDistance(i), 0, Distance.ALL.size() - 1L)
+              && switches.getMoveCount(i) > 0,
+          "a thread's migrations are out of range or order");
+    }
+  }
+
+  private static void checkRange(Table<Column> table, Column column, long min, long max) {
+    for (int row = 0; row < table.size(); row++) {
+      if (!within(table.get(row, column), min, max)) {
+        throw new IllegalArgumentException(
+            "a thread's "
+                + column.name().toLowerCase(Locale.ROOT)
+                + " is "
+                + table.get(row, column)
+                + ", not from "
+                + min
+                + " to "
+                + max);
+      }
+    }
+  }
+
+  private static void checkTexts(String... texts) {
+    for (String text : texts) {
+      require(text.length() <= MAX_TEXT, "a name has more than " + MAX_TEXT + " characters");
+    }
+  }
+
+  private static boolean within(long value, long min, long max) {
+    return value >= min && value <= max;
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalArgumentException(otherwise);
+    }
+  }
+}

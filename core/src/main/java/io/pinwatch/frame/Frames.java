@@ -1,0 +1,69 @@
+package io.pinwatch.frame;
+
+import io.pinwatch.wire.Frame;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/** A frame as bytes: "PW", the format version, then the zlib-compressed {@link Frame}. */
+public final class Frames {
+  /** The most that a frame may hold once decompressed. */
+  public static final int MAX_BYTES = 16 << 20;
+
+  public static final int MAX_THREADS = 65_536;
+
+  /** The HTTP header that says how many milliseconds ago the frame was sampled. */
+  public static final String AGE_HEADER = "Pinwatch-Age";
+
+  private static final byte VERSION = 1;
+  private static final byte[] HEADER = {'P', 'W', VERSION};
+
+  private Frames() {}
+
+  public static byte[] encode(Frame frame) {
+    var bytes = new ByteArrayOutputStream();
+    bytes.writeBytes(HEADER);
+    try (var deflater = new Deflater(Deflater.BEST_SPEED);
+        var compressed = new DeflaterOutputStream(bytes, deflater, 4096)) {
+      compressed.write(frame.toByteArray());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Reads a frame, and checks everything that the analysis relies on. */
+  public static Frame decode(byte[] bytes) throws BadFrameException {
+    if (bytes.length < HEADER.length || bytes[0] != HEADER[0] || bytes[1] != HEADER[1]) {
+      throw new BadFrameException("it does not start as a Pinwatch frame does", false, null);
+    }
+    if (bytes[2] != VERSION) {
+      throw new BadFrameException(
+          "it has format version "
+              + Byte.toUnsignedInt(bytes[2])
+              + ", and this Pinwatch reads version "
+              + VERSION
+              + "; upgrade the services before the collectors",
+          false,
+          null);
+    }
+    var compressed = new ByteArrayInputStream(bytes, HEADER.length, bytes.length - HEADER.length);
+    try (var inflating = new InflaterInputStream(compressed)) {
+      byte[] plain = inflating.readNBytes(MAX_BYTES + 1);
+      if (plain.length > MAX_BYTES) {
+        throw new BadFrameException("it holds more than " + (MAX_BYTES >> 20) + " MiB", true, null);
+      }
+      Frame frame = Frame.parseFrom(plain);
+      FrameRules.check(frame);
+      return frame;
+    } catch (IOException e) {
+      throw new BadFrameException("it is cut short or damaged", false, e);
+    } catch (IllegalArgumentException e) {
+      throw new BadFrameException(String.valueOf(e.getMessage()), false, e);
+    }
+  }
+}

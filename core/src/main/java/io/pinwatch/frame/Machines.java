@@ -1,0 +1,90 @@
+package io.pinwatch.frame;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.pinwatch.run.Pu;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.topology.Topology;
+import io.pinwatch.wire.Machine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Topology} on the wire. */
+public final class Machines {
+  private static final int MAX_KNOWN = 256;
+  private static final Map<ByteString, Topology> KNOWN = new ConcurrentHashMap<>();
+
+  private Machines() {}
+
+  public static ByteString encode(Topology topology) {
+    List<Pu> pus = topology.pus();
+    var machine = Machine.newBuilder().setIsolatedPus(topology.isolated().toString());
+    Deltas.encode(pus.size(), i -> pus.get(i).pu(), machine::addPu);
+    Deltas.encode(pus.size(), i -> onWire(pus.get(i).core()), machine::addCore);
+    Deltas.encode(pus.size(), i -> onWire(pus.get(i).l3()), machine::addL3);
+    Deltas.encode(pus.size(), i -> onWire(pus.get(i).numa()), machine::addNuma);
+    Deltas.encode(pus.size(), i -> onWire(pus.get(i).socket()), machine::addSocket);
+    return machine.build().toByteString();
+  }
+
+  /**
+   * Reads a frame's machine.
+   *
+   * @throws IllegalArgumentException if the bytes describe none
+   */
+  public static Topology decode(ByteString bytes) {
+    Machine machine;
+    try {
+      machine = Machine.parseFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalArgumentException("its machine cannot be read", e);
+    }
+    int count = machine.getPuCount();
+    if (count > PuSet.MAX_PUS
+        || IntStream.of(
+                machine.getCoreCount(),
+                machine.getL3Count(),
+                machine.getNumaCount(),
+                machine.getSocketCount())
+            .anyMatch(length -> length != count)) {
+      throw new IllegalArgumentException(
+          "its machine needs columns of one length, with at most " + PuSet.MAX_PUS + " PUs");
+    }
+    long[] pu = Deltas.decode(machine.getPuList());
+    long[] core = Deltas.decode(machine.getCoreList());
+    long[] l3 = Deltas.decode(machine.getL3List());
+    long[] numa = Deltas.decode(machine.getNumaList());
+    long[] socket = Deltas.decode(machine.getSocketList());
+    var pus = new ArrayList<Pu>(count);
+    for (int i = 0; i < count; i++) {
+      if (pu[i] <= (i == 0 ? -1 : pu[i - 1]) || pu[i] >= PuSet.MAX_PUS) {
+        throw new IllegalArgumentException(
+            "its PU numbers must rise from 0 to at most " + (PuSet.MAX_PUS - 1));
+      }
+      pus.add(
+          new Pu(
+              (int) pu[i], known(core[i]), known(l3[i]), known(numa[i]), known(socket[i]), null));
+    }
+    return new Topology(pus, PuSet.parse(machine.getIsolatedPus()));
+  }
+
+  /** As {@link #decode}, remembering the few kinds of machine that a cluster has. */
+  public static Topology lookUp(ByteString bytes) {
+    if (KNOWN.size() > MAX_KNOWN) {
+      KNOWN.clear();
+    }
+    return KNOWN.computeIfAbsent(bytes, Machines::decode);
+  }
+
+  private static long onWire(@Nullable Integer id) {
+    return id == null ? -1 : id;
+  }
+
+  private static @Nullable Integer known(long id) {
+    return id < 0 ? null : (int) id;
+  }
+}

@@ -1,0 +1,60 @@
+package io.pinwatch.frame;
+
+import java.util.Arrays;
+
+/** Rows of numbers in one growing array, so that thousands of threads need no object each. */
+@SuppressWarnings("EnumOrdinal") // Ordinals only address memory, and are never stored.
+public final class Table<C extends Enum<C>> {
+  private final int width;
+  private long[] cells;
+  private int size;
+
+  public Table(C[] columns, int capacity) {
+    this.width = columns.length;
+    this.cells = new long[width * capacity];
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Appends a row of zeros, and returns its index. */
+  public int addRow() {
+    if ((size + 1) * width > cells.length) {
+      cells = Arrays.copyOf(cells, (size + size / 2 + 8) * width);
+    }
+    Arrays.fill(cells, size * width, (size + 1) * width, 0);
+    return size++;
+  }
+
+  public void copyRow(int from, int to) {
+    System.arraycopy(cells, from * width, cells, to * width, width);
+  }
+
+  public void truncate(int rows) {
+    size = rows;
+  }
+
+  public long get(int row, C column) {
+    return cells[row * width + column.ordinal()];
+  }
+
+  public int getInt(int row, C column) {
+    return (int) get(row, column);
+  }
+
+  public void set(int row, C column, long value) {
+    cells[row * width + column.ordinal()] = value;
+  }
+
+  public void add(int row, C column, long amount) {
+    cells[row * width + column.ordinal()] += amount;
+  }
+
+  /** Raises a cell to the value if that is higher, and returns by how much it rose. */
+  public long raise(int row, C column, long value) {
+    long rise = Math.max(0, value - get(row, column));
+    add(row, column, rise);
+    return rise;
+  }
+}

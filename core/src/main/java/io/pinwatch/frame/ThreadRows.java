@@ -1,0 +1,88 @@
+package io.pinwatch.frame;
+
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.ThreadColumns;
+import org.jspecify.annotations.Nullable;
+
+/** A job's threads as rows, and their translation to and from the columns on the wire. */
+public final class ThreadRows {
+  public static final long UNKNOWN = -1;
+  static final long ONLY_LAST_PU = -2;
+  private static final Column[] COLUMNS = Column.values();
+
+  private final Table<Column> table;
+  private final Dictionary<String> names = new Dictionary<>();
+  private final Dictionary<PuSet> masks = new Dictionary<>();
+
+  public ThreadRows(int capacity) {
+    table = new Table<>(COLUMNS, capacity);
+  }
+
+  /**
+   * Reads columns of equal length.
+   *
+   * @throws IllegalArgumentException if a mask is no list of PUs, or a dictionary repeats itself
+   */
+  public static ThreadRows decode(ThreadColumns columns) {
+    var rows = new ThreadRows(columns.getTidCount());
+    columns.getNamesList().forEach(rows.names::indexOf);
+    columns.getMasksList().forEach(mask -> rows.masks.indexOf(PuSet.parse(mask)));
+    if (rows.names.values().size() != columns.getNamesCount()
+        || rows.masks.values().size() != columns.getMasksCount()) {
+      throw new IllegalArgumentException("a name or a mask is listed twice");
+    }
+    for (int row = 0; row < columns.getTidCount(); row++) {
+      rows.table.addRow();
+    }
+    for (Column column : COLUMNS) {
+      long[] values = Deltas.decode(column.in(columns));
+      for (int row = 0; row < values.length; row++) {
+        rows.table.set(row, column, values[row]);
+      }
+    }
+    return rows;
+  }
+
+  public ThreadColumns encode() {
+    var columns = ThreadColumns.newBuilder().addAllNames(names.values());
+    masks.values().forEach(mask -> columns.addMasks(mask.toString()));
+    for (Column column : COLUMNS) {
+      Deltas.encode(size(), row -> table.get(row, column), column.appenderTo(columns));
+    }
+    return columns.build();
+  }
+
+  /** Appends a thread; its other columns are then set through {@link #table}. */
+  public int add(@Nullable String name, @Nullable PuSet mask, int lastPu) {
+    int row = table.addRow();
+    table.set(row, Column.NAME, name == null ? UNKNOWN : names.indexOf(name));
+    table.set(row, Column.LAST_PU, lastPu);
+    if (mask == null) {
+      table.set(row, Column.MASK, UNKNOWN);
+    } else {
+      table.set(row, Column.MASK, mask.isOnly(lastPu) ? ONLY_LAST_PU : masks.indexOf(mask));
+    }
+    return row;
+  }
+
+  public Table<Column> table() {
+    return table;
+  }
+
+  public int size() {
+    return table.size();
+  }
+
+  public @Nullable String name(int row) {
+    int index = table.getInt(row, Column.NAME);
+    return index == UNKNOWN ? null : names.get(index);
+  }
+
+  public @Nullable PuSet mask(int row) {
+    int index = table.getInt(row, Column.MASK);
+    if (index == ONLY_LAST_PU) {
+      return PuSet.only(table.getInt(row, Column.LAST_PU));
+    }
+    return index == UNKNOWN ? null : masks.get(index);
+  }
+}

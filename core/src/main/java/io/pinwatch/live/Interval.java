@@ -1,0 +1,84 @@
+package io.pinwatch.live;
+
+import com.carrotsearch.hppc.FloatArrayList;
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntDoubleHashMap;
+import io.pinwatch.measure.Usage;
+import io.pinwatch.topology.Distance;
+import io.pinwatch.wire.Quota;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a job did on a node between two of its frames. Times are milliseconds on the node's clock.
+ */
+final class Interval {
+  private static final int FIELDS = 6;
+
+  final long from;
+  final long to;
+  final NodeBusy busy;
+  final long[] moves = new long[Distance.ALL.size()];
+  final List<Quota> quotas = new ArrayList<>();
+  long unseen;
+
+  // Only threads that did something are listed, packed so that a window costs little memory.
+  private final IntArrayList threads;
+  private final IntArrayList pus;
+  private final FloatArrayList puMillis;
+
+  Interval(long from, long to, NodeBusy busy, int expectedThreads) {
+    this.from = from;
+    this.to = to;
+    this.busy = busy;
+    this.threads = new IntArrayList(expectedThreads * FIELDS);
+    this.pus = new IntArrayList(expectedThreads);
+    this.puMillis = new FloatArrayList(expectedThreads);
+  }
+
+  void addThread(
+      int row, long cpu, long wait, long migrations, long coreChanges, long numaChanges) {
+    if (cpu + wait + migrations > 0) {
+      threads.add(row, (int) cpu);
+      threads.add((int) wait, (int) migrations);
+      threads.add((int) coreChanges, (int) numaChanges);
+    }
+  }
+
+  void addPuTime(int pu, double millis) {
+    pus.add(pu);
+    puMillis.add((float) millis);
+  }
+
+  void trim() {
+    threads.trimToSize();
+    pus.trimToSize();
+    puMillis.trimToSize();
+  }
+
+  /**
+   * Adds this interval to a window's sums.
+   *
+   * @param places each ledger row's index in the usage
+   */
+  void addTo(Usage usage, int[] places, IntDoubleHashMap onPu) {
+    int[] fields = threads.buffer;
+    for (int i = 0; i < threads.size(); i += FIELDS) {
+      int thread = places[fields[i]];
+      usage.cpu[thread] += fields[i + 1] / 1000.0;
+      usage.wait[thread] += fields[i + 2] / 1000.0;
+      usage.migrations[thread] += fields[i + 3];
+      usage.coreChanges[thread] += fields[i + 4];
+      usage.numaChanges[thread] += fields[i + 5];
+    }
+    for (int i = 0; i < pus.size(); i++) {
+      onPu.addTo(pus.buffer[i], puMillis.buffer[i] / 1000.0);
+    }
+  }
+
+  void renumber(int[] moved) {
+    for (int i = 0; i < threads.size(); i += FIELDS) {
+      threads.buffer[i] = moved[threads.buffer[i]];
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.pinwatch.live;
+
+import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.JobSample;
+import io.pinwatch.wire.NodeState;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one node's frames, in any order: hands each job's sample to its stint, and ends the
+ * stints that the newest frame no longer lists. Nothing else ends one, so neither lag nor silence
+ * does.
+ */
+public final class NodeTracker {
+  private static final int MOST_ALIASES = 1024;
+  private static final int MOST_BOOTS = 16;
+
+  private final Set<String> live = new LinkedHashSet<>();
+  private final LinkedHashMap<String, String> aliases = new LinkedHashMap<>();
+  private final List<String> earlierBoots = new ArrayList<>();
+  private @Nullable Frame newest;
+  private long newestSampledAt;
+
+  /**
+   * Takes in a valid frame, and returns the stints that it changed or created.
+   *
+   * @param sampledAt epoch milliseconds; orders boots, and dates the job for people
+   * @param stints finds a stint that this method has returned before, by its key
+   */
+  public List<Stint> accept(Frame frame, long sampledAt, Function<String, @Nullable Stint> stints) {
+    Frame header = frame.toBuilder().clearJobs().build();
+    boolean sameBoot = newest != null && newest.getBootId().equals(frame.getBootId());
+    boolean isNewest =
+        newest == null
+            || (sameBoot
+                ? frame.getUptime() > newest.getUptime()
+                : !earlierBoots.contains(frame.getBootId()) && sampledAt >= newestSampledAt);
+    NodeBusy busy =
+        isNewest && sameBoot
+            ? NodeBusy.between(Objects.requireNonNull(newest), frame)
+            : NodeBusy.UNKNOWN;
+    var changed = new LinkedHashMap<String, Stint>();
+    for (JobSample job : frame.getJobsList()) {
+      Stint stint = stintOf(header, job, stints);
+      stint.accept(header, job, sampledAt, busy);
+      stint.setEnded(!isNewest && !live.contains(stint.key()));
+      changed.put(stint.key(), stint);
+    }
+    if (isNewest) {
+      List<String> gone = live.stream().filter(key -> !changed.containsKey(key)).toList();
+      live.clear();
+      live.addAll(changed.keySet());
+      for (String key : gone) {
+        Stint stint = stints.apply(key);
+        if (stint != null) {
+          stint.setEnded(true);
+          changed.put(key, stint);
+        }
+      }
+      if (newest != null && !sameBoot) {
+        earlierBoots.addFirst(newest.getBootId());
+        earlierBoots
+            .subList(Math.min(MOST_BOOTS, earlierBoots.size()), earlierBoots.size())
+            .clear();
+      }
+      newest = header;
+      newestSampledAt = sampledAt;
+    }
+    return List.copyOf(changed.values());
+  }
+
+  private Stint stintOf(Frame frame, JobSample job, Function<String, @Nullable Stint> stints) {
+    JobIdentity identity = job.getIdentity();
+    String prefix =
+        keyPrefix(
+            frame.getCluster(),
+            frame.getNode(),
+            identity.getId(),
+            identity.getUser(),
+            identity.getNamespace(),
+            frame.getBootId());
+    String key = prefix + job.getSince();
+    Stint stint = stints.apply(aliases.getOrDefault(key, key));
+    if (stint != null) {
+      return stint;
+    }
+    // A restarted collector dates a job by its oldest living process, which may be a later one.
+    for (String other : live) {
+      Stint running = other.startsWith(prefix) ? stints.apply(other) : null;
+      if (running != null && running.overlaps(frame, job)) {
+        aliases.put(key, other);
+        if (aliases.size() > MOST_ALIASES) {
+          aliases.pollFirstEntry();
+        }
+        return running;
+      }
+    }
+    return new Stint(key, job.getSince());
+  }
+
+  /** Each part comes with its length, so that no name can pass for two parts. */
+  private static String keyPrefix(String... parts) {
+    var prefix = new StringBuilder();
+    for (String part : parts) {
+      prefix.append(part.length()).append(':').append(part);
+    }
+    return prefix.append('@').toString();
+  }
+
+  public byte[] toBytes() {
+    var state =
+        NodeState.newBuilder()
+            .setSampledAt(newestSampledAt)
+            .addAllLiveStints(live)
+            .putAllAliases(aliases)
+            .addAllEarlierBoots(earlierBoots);
+    return Stored.toBytes((newest == null ? state : state.setNewest(newest)).build());
+  }
+
+  public static NodeTracker parse(byte[] bytes) {
+    NodeState state = Stored.parse(bytes, NodeState.parser());
+    var tracker = new NodeTracker();
+    tracker.newest = state.hasNewest() ? state.getNewest() : null;
+    tracker.newestSampledAt = state.getSampledAt();
+    tracker.live.addAll(state.getLiveStintsList());
+    tracker.aliases.putAll(state.getAliasesMap());
+    tracker.earlierBoots.addAll(state.getEarlierBootsList());
+    return tracker;
+  }
+}

@@ -1,0 +1,169 @@
+package io.pinwatch.live;
+
+import io.pinwatch.frame.Column;
+import io.pinwatch.frame.Table;
+import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.topology.Distance;
+import io.pinwatch.topology.Topology;
+import io.pinwatch.wire.JobSample;
+import io.pinwatch.wire.ProcessSample;
+import io.pinwatch.wire.Switches;
+import java.util.Arrays;
+
+/**
+ * Posts one job's sample to its ledger, and notes in an interval what rose since the frame before.
+ */
+final class Posting {
+  // The kernel gives start times in ticks, rounded down.
+  private static final long TICK = 10;
+  private static final float TRACED = 0.9f;
+
+  private final Ledger ledger;
+  private final Table<Column> table;
+  private final JobSample job;
+  private final ThreadRows sampled;
+  private final Switches switches;
+  private final Topology topology;
+  private final long uptime;
+  private final boolean newest;
+  private final Interval interval;
+  private int nextSplit;
+  private int nextMove;
+
+  /** The CPU time that was new to the ledger, and the part of it that the trace placed. */
+  double posted;
+
+  double traced;
+
+  /**
+   * Prepares a posting.
+   *
+   * @param newest no later frame has been posted
+   */
+  Posting(Ledger ledger, JobSample job, Topology topology, boolean newest, Interval interval) {
+    this.ledger = ledger;
+    this.table = ledger.table();
+    this.job = job;
+    this.sampled = ThreadRows.decode(job.getThreads());
+    this.switches = job.getSwitches();
+    this.topology = topology;
+    this.uptime = interval.to;
+    this.newest = newest;
+    this.interval = interval;
+  }
+
+  void post() {
+    int[] processes = new int[job.getProcessesCount()];
+    Arrays.fill(processes, -1);
+    Table<Column> source = sampled.table();
+    int row = -1;
+    for (int index = 0; index < source.size(); index++) {
+      row = ledger.find(source, index, row + 1);
+      if (row < 0 && ledger.hasFolded(uptime)) {
+        continue;
+      }
+      int process = source.getInt(index, Column.PROCESS);
+      if (processes[process] < 0) {
+        ProcessSample sample = job.getProcesses(process);
+        processes[process] =
+            ledger
+                .roster()
+                .enter(
+                    sample, job.getEnvironments(sample.getEnvironment()).getVariablesMap(), newest);
+      }
+      if (row < 0) {
+        row =
+            ledger.add(
+                source.get(index, Column.TID), source.get(index, Column.START), processes[process]);
+      }
+      postThread(source, index, row);
+    }
+    interval.trim();
+  }
+
+  private void postThread(Table<Column> source, int index, int row) {
+    // A rise counts as a rate only if the ledger knew the thread when the interval began.
+    boolean continuous = newest && table.get(row, Column.END) >= interval.from - TICK;
+    long end = source.get(index, Column.END);
+    int previousPu = table.getInt(row, Column.LAST_PU);
+    int lastPu = source.getInt(index, Column.LAST_PU);
+    if (uptime >= table.get(row, Column.END)) {
+      ledger.describe(row, sampled.name(index), sampled.mask(index), lastPu);
+    }
+    table.raise(row, Column.END, end == ThreadRows.UNKNOWN ? uptime : end);
+    table.raise(row, Column.LONGEST_STAY, source.get(index, Column.LONGEST_STAY));
+    long cpu = table.raise(row, Column.CPU, source.get(index, Column.CPU));
+    long wait = raiseOptional(source, index, row, Column.WAIT);
+    long migrations = raiseOptional(source, index, row, Column.MIGRATIONS);
+    continuous &= table.get(row, Column.END) >= interval.from;
+    place(index, row, lastPu, cpu, continuous);
+    posted += (double) cpu;
+    traced += continuous ? cpu * (double) switches.getCoverage() : 0;
+    if (!continuous) {
+      return;
+    }
+    long coreChanges = 0;
+    long numaChanges = 0;
+    for (;
+        nextMove < switches.getMoveThreadCount() && switches.getMoveThread(nextMove) <= index;
+        nextMove++) {
+      if (switches.getMoveThread(nextMove) == index) {
+        int distance = switches.getMoveDistance(nextMove);
+        int count = switches.getMoveCount(nextMove);
+        interval.moves[distance] += count;
+        coreChanges += distance >= Distance.CORE.index() ? count : 0;
+        numaChanges += distance >= Distance.NUMA.index() ? count : 0;
+      }
+    }
+    if (switches.getCoverage() < TRACED) {
+      Distance seen =
+          previousPu < 0 || lastPu < 0 || previousPu == lastPu
+              ? Distance.SMT
+              : topology.distance(previousPu, lastPu);
+      // The kernel's counter includes hops between SMT siblings, so the samples must bear it out.
+      if (seen != Distance.SMT || !topology.hasSmt()) {
+        coreChanges = Math.max(coreChanges, migrations);
+      }
+      numaChanges = Math.max(numaChanges, seen.index() >= Distance.NUMA.index() ? 1 : 0);
+    }
+    interval.addThread(row, cpu, wait, migrations, coreChanges, numaChanges);
+  }
+
+  private long raiseOptional(Table<Column> source, int index, int row, Column column) {
+    long before = Math.max(0, table.get(row, column));
+    table.raise(row, column, source.get(index, column));
+    return Math.max(0, table.get(row, column) - before);
+  }
+
+  /** Splits new CPU time as the trace saw it, or else puts it on the last PU. */
+  private void place(int index, int row, int lastPu, long cpu, boolean continuous) {
+    while (nextSplit < switches.getSplitThreadCount()
+        && switches.getSplitThread(nextSplit) < index) {
+      nextSplit++;
+    }
+    int end = nextSplit;
+    double micros = 0;
+    for (; end < switches.getSplitThreadCount() && switches.getSplitThread(end) == index; end++) {
+      micros += switches.getSplitMicros(end);
+    }
+    for (int split = nextSplit; split < end; split++) {
+      addPuTime(
+          row,
+          switches.getSplitPu(split),
+          cpu * (switches.getSplitMicros(split) / micros),
+          continuous);
+    }
+    if (end == nextSplit && lastPu >= 0) {
+      addPuTime(row, lastPu, (double) cpu, continuous);
+    }
+  }
+
+  private void addPuTime(int row, int pu, double millis, boolean continuous) {
+    if (millis > 0) {
+      ledger.puTimes().add(row, pu, millis);
+      if (continuous) {
+        interval.addPuTime(pu, millis);
+      }
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package io.pinwatch.measure;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts threads into workers and helpers, and the workers into teams and ranks. */
+public final class Crew {
+  /** A worker asks for at least this part of what the busiest thread does. */
+  static final double WORKER_SHARE = 0.1;
+
+  private static final double WORKER_ACTIVITY = 0.01;
+  private static final int INDEX_BITS = 20;
+  private static final int KIN_MASK = (1 << 23) - 1;
+
+  private final Activity activity;
+  private final int[] threads;
+  private final double busiest;
+  private final int[] workers;
+  private final List<Team> teams = new ArrayList<>();
+  private final Map<String, List<Team>> steps = new LinkedHashMap<>();
+
+  public static Crew of(Activity activity) {
+    Usage usage = activity.threads();
+    double busiest = 0;
+    for (int thread = 0; thread < usage.size; thread++) {
+      busiest = Math.max(busiest, usage.demand(thread));
+    }
+    return new Crew(activity, usage.all(), busiest);
+  }
+
+  private Crew(Activity activity, int[] threads, double busiest) {
+    this.activity = activity;
+    this.threads = threads;
+    this.busiest = busiest;
+    this.workers = Usage.filter(threads, this::works);
+    formTeams();
+    formSteps();
+  }
+
+  /** One crew for each process that has threads here, by the process's index. */
+  public SortedMap<Integer, Crew> byProcess() {
+    var members = new TreeMap<Integer, IntArrayList>();
+    for (int thread : threads) {
+      members.computeIfAbsent(usage().process[thread], _ -> new IntArrayList()).add(thread);
+    }
+    var crews = new TreeMap<Integer, Crew>();
+    members.forEach(
+        (process, own) -> crews.put(process, new Crew(activity, own.toArray(), busiest)));
+    return crews;
+  }
+
+  public Activity activity() {
+    return activity;
+  }
+
+  public Usage usage() {
+    return activity.threads();
+  }
+
+  public int[] threads() {
+    return threads;
+  }
+
+  public int[] workers() {
+    return workers;
+  }
+
+  /** The most that one of the job's threads on this node asked for. */
+  public double busiest() {
+    return busiest;
+  }
+
+  public List<Team> teams() {
+    return teams;
+  }
+
+  /** For each launch of a program, the main team of each of its ranks. */
+  public Map<String, List<Team>> steps() {
+    return steps;
+  }
+
+  /** The workers that have a peer, in their team or among the ranks of their step. */
+  public int[] peers() {
+    var peers = new BitSet();
+    for (Team team : teams) {
+      if (team.members().length > 1) {
+        Arrays.stream(team.members()).forEach(peers::set);
+      }
+    }
+    for (List<Team> ranks : steps.values()) {
+      if (ranks.size() > 1 || activity.traits().getDeclaredNodes() > 1) {
+        ranks.forEach(rank -> peers.set(rank.members()[0]));
+      }
+    }
+    return Usage.filter(workers, peers::get);
+  }
+
+  /** The team that used most CPU time. */
+  public @Nullable Team mainTeam() {
+    Team main = null;
+    for (Team team : teams) {
+      main = main == null ? team : busier(main, team);
+    }
+    return main;
+  }
+
+  private boolean works(int thread) {
+    Usage usage = usage();
+    double demand = usage.demand(thread);
+    boolean idlesThroughLife = demand < WORKER_ACTIVITY * usage.life[thread];
+    return usage.inTeam[thread]
+        || (demand > 0 && demand >= WORKER_SHARE * busiest && !idlesThroughLife);
+  }
+
+  private void formTeams() {
+    Usage usage = usage();
+    // Sorting packed keys groups the workers by process and name without an object for each.
+    long[] keys = new long[workers.length];
+    for (int i = 0; i < keys.length; i++) {
+      int thread = workers[i];
+      long group = (long) usage.process[thread] << 23 | (kin(thread) & KIN_MASK);
+      keys[i] = group << INDEX_BITS | thread;
+    }
+    Arrays.sort(keys);
+    for (int from = 0, to = 0; from < keys.length; from = to) {
+      while (to < keys.length && keys[to] >> INDEX_BITS == keys[from] >> INDEX_BITS) {
+        to++;
+      }
+      int[] alike = new int[to - from];
+      for (int i = 0; i < alike.length; i++) {
+        alike[i] = (int) (keys[from + i] & ((1 << INDEX_BITS) - 1));
+      }
+      teams.add(new Team(activity.processOf(alike[0]), Team.contemporaries(alike, usage), usage));
+    }
+  }
+
+  private int kin(int thread) {
+    Usage usage = usage();
+    if (usage.inTeam[thread]) {
+      return -1;
+    }
+    Member process = activity.processOf(thread);
+    return usage.tid[thread] == process.pid() && process.isInterpreter() ? -2 : usage.kin[thread];
+  }
+
+  /** Wrappers and data loaders inherit their rank's number, so the busiest team stands for it. */
+  private void formSteps() {
+    var ranks = new LinkedHashMap<String, IntObjectHashMap<Team>>();
+    for (Team team : teams) {
+      Integer rank = team.process().rank();
+      if (rank != null) {
+        var ofStep = ranks.computeIfAbsent(team.process().step(), _ -> new IntObjectHashMap<>());
+        ofStep.put(rank, busier(ofStep.getOrDefault(rank, team), team));
+      }
+    }
+    for (Team team : teams) {
+      Member process = team.process();
+      Integer rank = process.rank();
+      if (rank != null
+          && team.equals(Objects.requireNonNull(ranks.get(process.step())).get(rank))) {
+        steps
+            .computeIfAbsent(process.step() + "/" + process.name(), _ -> new ArrayList<>())
+            .add(team);
+      }
+    }
+  }
+
+  private static Team busier(Team a, Team b) {
+    return b.cpu() > a.cpu() ? b : a;
+  }
+}

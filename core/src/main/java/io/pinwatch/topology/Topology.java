@@ -1,0 +1,87 @@
+package io.pinwatch.topology;
+
+import com.carrotsearch.hppc.IntHashSet;
+import io.pinwatch.run.Pu;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A machine's online PUs, and the core, L3 cache, NUMA node and package that each belongs to. */
+public final class Topology {
+  private final List<Pu> pus;
+  private final @Nullable Pu[] byNumber;
+  private final PuSet online;
+  private final PuSet isolated;
+  private final boolean smt;
+
+  public Topology(List<Pu> pus, PuSet isolated) {
+    this.pus = pus.stream().sorted(Comparator.comparingInt(Pu::pu)).toList();
+    this.byNumber = new @Nullable Pu[pus.isEmpty() ? 0 : this.pus.getLast().pu() + 1];
+    pus.forEach(pu -> byNumber[pu.pu()] = pu);
+    this.online = PuSet.of(pus.stream().mapToInt(Pu::pu).toArray());
+    this.isolated = isolated;
+    this.smt = cores(online) < online.size();
+  }
+
+  public List<Pu> pus() {
+    return pus;
+  }
+
+  public PuSet online() {
+    return online;
+  }
+
+  /** The PUs that the kernel leaves out of its load balancing. */
+  public PuSet isolated() {
+    return isolated;
+  }
+
+  public boolean hasSmt() {
+    return smt;
+  }
+
+  public @Nullable Pu find(int pu) {
+    return pu >= 0 && pu < byNumber.length ? byNumber[pu] : null;
+  }
+
+  /** A PU whose core is unknown, such as one that has gone offline, counts as a core of its own. */
+  public int core(int pu) {
+    Pu found = find(pu);
+    return found == null || found.core() == null ? -1 - pu : found.core();
+  }
+
+  public int cores(PuSet set) {
+    var cores = new IntHashSet(set.size());
+    for (int pu = set.next(0); pu >= 0; pu = set.next(pu + 1)) {
+      cores.add(core(pu));
+    }
+    return cores.size();
+  }
+
+  public boolean withinOneCore(PuSet set) {
+    int first = set.next(0);
+    for (int pu = set.next(first + 1); pu >= 0; pu = set.next(pu + 1)) {
+      if (core(pu) != core(first)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The distance between two different PUs. */
+  public Distance distance(int from, int to) {
+    Pu a = find(from);
+    Pu b = find(to);
+    if (a == null || b == null) {
+      return Distance.CORE;
+    } else if (!Objects.equals(a.socket(), b.socket())) {
+      return Distance.PACKAGE;
+    } else if (!Objects.equals(a.numa(), b.numa())) {
+      return Distance.NUMA;
+    } else if (!Objects.equals(a.l3(), b.l3())) {
+      return Distance.L3;
+    }
+    return core(from) == core(to) ? Distance.SMT : Distance.CORE;
+  }
+}
