@@ -1,5 +1,6 @@
 package io.pinwatch.cli;
 
+import io.pinwatch.report.ReportException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ScopeType;
         "Shows where threads run, when that wastes the machine, and what to type to fix it.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {})
+    subcommands = {ReportCommand.class, SendCommand.class})
 public final class Pinwatch {
   private Pinwatch() {}
 
@@ -19,13 +20,14 @@ public final class Pinwatch {
     System.exit(
         new CommandLine(new Pinwatch())
             .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setExecutionExceptionHandler(Pinwatch::explain)
             .execute(args));
   }
 
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult unused)
       throws Exception {
-    if (!(failure instanceof Refusal)) {
+    if (!(failure instanceof Refusal || failure instanceof ReportException)) {
       throw failure;
     }
     command.getErr().println("pinwatch: " + failure.getMessage());

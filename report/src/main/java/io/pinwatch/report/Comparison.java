@@ -79,7 +79,7 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
   /** The region that stops scaling first, and the run in which it does. */
   public record Limit(Region region, Run run) {}
 
-  private record RegionKey(
+  record RegionKey(
       String function,
       @Nullable String location,
       @Nullable String address,
@@ -126,26 +126,29 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
         .toList();
   }
 
-  /** In the earliest run where a notable region scales poorly, the one that loses the most time. */
+  /** Of the regions that matter in the last run, the one that scaled poorly earliest. */
   public @Nullable Limit firstToStopScaling() {
-    var limits = new HashMap<Integer, Region>();
-    double[] totals = rows.stream().mapToDouble(row -> secondsInRegions(row.run())).toArray();
-    for (RegionRow row : regions) {
-      row.byRun()
-          .forEach(
-              (at, region) -> {
-                Double efficiency = region.scalingEfficiency();
-                if (efficiency != null
-                    && efficiency < POOR_EFFICIENCY
-                    && wall(region) >= NOTABLE_SHARE * totals[at]) {
-                  limits.merge(at, region, (a, b) -> lostSeconds(a) >= lostSeconds(b) ? a : b);
-                }
-              });
+    int last = rows.size() - 1;
+    double least = last < 0 ? 0 : NOTABLE_SHARE * secondsInRegions(rows.get(last).run());
+    List<RegionRow> notable =
+        regions.stream()
+            .filter(
+                row -> wall(row.byRun().get(last)) >= least && scalesPoorly(row.byRun().get(last)))
+            .toList();
+    for (int at = 0; at <= last; at++) {
+      for (RegionRow row : notable) {
+        Region region = row.byRun().get(at);
+        if (region != null && scalesPoorly(region)) {
+          return new Limit(region, rows.get(at).run());
+        }
+      }
     }
-    return limits.entrySet().stream()
-        .min(Map.Entry.comparingByKey())
-        .map(limit -> new Limit(limit.getValue(), rows.get(limit.getKey()).run()))
-        .orElse(null);
+    return null;
+  }
+
+  private static boolean scalesPoorly(@Nullable Region region) {
+    Double efficiency = region == null ? null : region.scalingEfficiency();
+    return efficiency != null && efficiency < POOR_EFFICIENCY;
   }
 
   private static @Nullable Basis basisOf(List<Run> runs) {
@@ -237,10 +240,6 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
 
   private static double wall(@Nullable Region region) {
     return region == null ? 0 : Objects.requireNonNullElse(region.wallSeconds(), 0.0);
-  }
-
-  private static double lostSeconds(Region region) {
-    return wall(region) * (1 - Objects.requireNonNullElse(region.scalingEfficiency(), 1.0));
   }
 
   private static Stream<ThreadRun> threadsOf(Run run) {

@@ -1,13 +1,11 @@
 package io.pinwatch.report;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** How values are written for people, in any locale. An unknown value is the empty string. */
 public final class Formats {
-  private static final MathContext THREE_DIGITS = new MathContext(3);
 
   private Formats() {}
 
@@ -77,6 +75,6 @@ public final class Formats {
   }
 
   private static String threeDigits(double value) {
-    return BigDecimal.valueOf(value).round(THREE_DIGITS).toPlainString();
+    return fixed(value, Math.abs(value) < 9.995 ? 2 : Math.abs(value) < 99.95 ? 1 : 0);
   }
 }

@@ -24,7 +24,7 @@ class ComparisonTest {
     var limit =
         Comparison.of(List.of(scaled(1), scaled(2), scaled(8), scaled(16))).firstToStopScaling();
     assertThat(limit.region().function()).isEqualTo("reduce");
-    assertThat(limit.run().name()).isEqualTo("t8");
+    assertThat(limit.run().name()).isEqualTo("t2");
   }
 
   @Test

@@ -41,6 +41,10 @@ record Member(Node node, ProcessRun process, ThreadRun thread) {
     return work == null ? 0 : work;
   }
 
+  boolean isMain() {
+    return process.pid() != null && process.pid() == thread.tid();
+  }
+
   String processLabel() {
     if (process.rank() != null) {
       return "rank " + process.rank();

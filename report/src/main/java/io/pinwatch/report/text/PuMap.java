@@ -25,7 +25,7 @@ final class PuMap {
   private static final String SHADES = "·░▒▓█";
   private static final double[] SHADE_FROM = {0, 0.01, 0.2, 0.5, 0.9};
 
-  /** Threads with less of the busiest one's time are not counted in the last row. */
+  /** Threads with less of the busiest one's time are left out of the counts, and of a full map. */
   private static final double WORKING = 0.1;
 
   private final Lines out;
@@ -92,15 +92,17 @@ final class PuMap {
       out.add(Style.PLAIN, label(Member.label(row)) + shades(row));
     }
     out.add(Style.BOLD, label("on one PU") + crowding(members));
-    out.add(Style.FAINT, label("") + "part of the row's time: ░ 1%  ▒ 20%  ▓ 50%  █ 90%");
+    out.add(Style.FAINT, label("") + "part of a thread's time: ░ 1%  ▒ 20%  ▓ 50%  █ 90%");
   }
 
   private List<List<Member>> rows(List<Member> members, int mostRows) {
     var sorted = new ArrayList<>(members);
     if (members.size() > mostRows) {
+      double least = WORKING * Member.busiest(members);
+      sorted.removeIf(member -> member.work() < least);
       sorted.sort(Comparator.comparingInt(this::mainPosition));
     }
-    int size = Math.ceilDiv(sorted.size(), mostRows);
+    int size = Math.max(1, Math.ceilDiv(sorted.size(), mostRows));
     var rows = new ArrayList<List<Member>>();
     for (int at = 0; at < sorted.size(); at += size) {
       rows.add(sorted.subList(at, Math.min(sorted.size(), at + size)));
@@ -136,20 +138,24 @@ final class PuMap {
     out.add(Style.FAINT, label(title) + line);
   }
 
+  /** A merged row shows its threads on top of each other, so that pinned ones stay solid. */
   private String shades(List<Member> row) {
-    double[] work = new double[columns];
-    double total = 0;
+    double[] most = new double[columns];
+    double[] own = new double[columns];
     for (Member member : row) {
-      double weight = Math.max(member.work(), 1e-9);
-      total += weight;
       for (PuShare share : member.thread().pus()) {
-        work[position(share) / pusInColumn] += weight * share.share();
+        int column = position(share) / pusInColumn;
+        own[column] += share.share();
+        most[column] = Math.max(most[column], own[column]);
+      }
+      for (PuShare share : member.thread().pus()) {
+        own[position(share) / pusInColumn] = 0;
       }
     }
     var line = new StringBuilder();
-    for (double cell : work) {
+    for (double cell : most) {
       int shade = SHADE_FROM.length - 1;
-      while (shade > 0 && cell / total < SHADE_FROM[shade]) {
+      while (shade > 0 && cell < SHADE_FROM[shade]) {
         shade--;
       }
       int filled = shade == 0 ? 1 : Math.max(1, cellWidth - 1);

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One row for each thread while they fit. Beyond that, threads with like CPU time share a row:
- * within each process, or else across the run. An odd thread thus keeps a row of its own.
+ * within each process, or else across the run. An odd thread thus keeps a row of its own, and so
+ * does a main thread while there is room.
  */
 final class ThreadTable {
   /** How far apart a row's threads may be, as a part of the busiest thread's CPU time. */
@@ -68,14 +69,21 @@ final class ThreadTable {
       return rows;
     }
     double busiest = Member.busiest(members);
-    for (int start = 0; start < members.size() && rows.size() <= mostRows; ) {
-      int end = start + members.get(start).process().threads().size();
-      rows.addAll(alike(members.subList(start, end), busiest * ALIKE));
-      start = end;
+    for (boolean mainApart : new boolean[] {true, false}) {
+      rows.clear();
+      for (int start = 0; start < members.size() && rows.size() <= mostRows; ) {
+        int end = start + members.get(start).process().threads().size();
+        if (mainApart && members.get(start).isMain()) {
+          rows.add(List.of(members.get(start++)));
+        }
+        rows.addAll(alike(members.subList(start, end), busiest * ALIKE));
+        start = end;
+      }
+      if (rows.size() <= mostRows) {
+        return rows;
+      }
     }
-    return rows.size() <= mostRows
-        ? rows
-        : alike(members, busiest * Math.max(ALIKE, 1.0 / mostRows));
+    return alike(members, busiest * Math.max(ALIKE, 1.0 / mostRows));
   }
 
   private static List<List<Member>> alike(List<Member> members, double spread) {

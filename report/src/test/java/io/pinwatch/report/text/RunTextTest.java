@@ -62,7 +62,7 @@ class RunTextTest {
     String saved = new String(RunJson.bytes(List.of(placed(256, 256, thread -> thread))), UTF_8);
     Run run = SampleRuns.of(saved.replace("177,\"cpu_seconds\":10.0", "177,\"cpu_seconds\":4.0"));
     assertThat(text(run))
-        .containsPattern("255 threads +10.00 s")
+        .containsPattern("254 threads +10.00 s")
         .containsPattern("177 +4.00 s +77");
   }
 

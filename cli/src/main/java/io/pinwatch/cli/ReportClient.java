@@ -1,0 +1,109 @@
+package io.pinwatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pinwatch.report.Formats;
+import io.pinwatch.report.ReportException;
+import io.pinwatch.report.Upload;
+import io.pinwatch.report.json.JsonReader;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Posts reports to the ingest service. */
+final class ReportClient {
+  private static final int ATTEMPTS = 4;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+
+  private record Answer(List<String> jobs) {}
+
+  private final String server;
+  private final String token;
+
+  ReportClient(String server, @Nullable String token) {
+    this.server = server.replaceFirst("/+$", "");
+    try {
+      HttpRequest.newBuilder(URI.create(this.server));
+    } catch (IllegalArgumentException e) {
+      throw new Refusal("--server takes a URL such as http://localhost:8080", e);
+    }
+    if (token == null || !token.strip().matches("\\p{Graph}+")) {
+      throw new Refusal("set PINWATCH_TOKEN to the server's token for uploads");
+    }
+    this.token = token.strip();
+  }
+
+  /**
+   * Returns the address of each job's page.
+   *
+   * @throws IOException if the server cannot be reached, or fails
+   */
+  List<String> send(Upload upload) throws IOException, InterruptedException {
+    HttpResponse<byte[]> response = post(upload);
+    // The same body gives the same jobs, so sending it again is safe.
+    for (int attempt = 1; attempt < ATTEMPTS && isBusy(response.statusCode()); attempt++) {
+      Thread.sleep(FIRST_PAUSE.multipliedBy(attempt));
+      response = post(upload);
+    }
+    int status = response.statusCode();
+    if (status / 100 == 2) {
+      return pages(response.body());
+    }
+    if (status == 401 || status == 403) {
+      throw new Refusal(server + " does not accept PINWATCH_TOKEN for uploads");
+    }
+    String body = new String(response.body(), UTF_8).strip();
+    String answer =
+        server + " answered " + status + " " + body.substring(0, Math.min(300, body.length()));
+    if (status / 100 == 4 && !isBusy(status)) {
+      throw new Refusal(Formats.visible(upload.name() + ": " + answer));
+    }
+    throw new IOException(answer);
+  }
+
+  private static boolean isBusy(int status) {
+    return status == 429 || status == 503;
+  }
+
+  private HttpResponse<byte[]> post(Upload upload) throws IOException, InterruptedException {
+    var request =
+        HttpRequest.newBuilder(
+                URI.create(
+                    server + "/api/v1/reports?name=" + URLEncoder.encode(upload.name(), UTF_8)))
+            .header("Authorization", "Bearer " + token)
+            .header("Content-Type", "application/octet-stream")
+            .timeout(Duration.ofMinutes(5))
+            .POST(HttpRequest.BodyPublishers.ofByteArray(upload.body()))
+            .build();
+    try (var http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10))
+            .build()) {
+      return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+    } catch (IOException e) {
+      throw new IOException(
+          "no answer from " + server + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")"),
+          e);
+    }
+  }
+
+  private List<String> pages(byte[] answer) throws IOException {
+    var foreign = new IOException(server + " does not answer as Pinwatch does");
+    try {
+      List<String> jobs = JsonReader.read(server, answer, Answer.class).jobs();
+      if (jobs.isEmpty()) {
+        throw foreign;
+      }
+      return jobs.stream().map(job -> server + "/jobs/" + URLEncoder.encode(job, UTF_8)).toList();
+    } catch (ReportException e) {
+      throw foreign;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.pinwatch.report;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** One file's content, from a disk, an archive or an upload. */
+final class Input {
+  /** For a file on the user's own machine. A page takes over a kilobyte for each thread. */
+  private static final int MAX_FILE_BYTES = 256 << 20;
+
+  private static final int SNIFFED_BYTES = 4096;
+
+  final String name;
+  final byte[] content;
+
+  Input(String name, byte[] content) {
+    this.name = name;
+    this.content = content;
+  }
+
+  static Input of(Path path) {
+    try (InputStream in = Files.newInputStream(path)) {
+      // A pipe has no size, so what is read is capped too.
+      if (Files.size(path) <= MAX_FILE_BYTES) {
+        byte[] content =
+            Files.isRegularFile(path)
+                ? Files.readAllBytes(path)
+                : in.readNBytes(MAX_FILE_BYTES + 1);
+        if (content.length <= MAX_FILE_BYTES) {
+          return new Input(path.toString(), content);
+        }
+      }
+      throw new ReportException(
+          path.toString(), "is larger than the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
+    } catch (IOException e) {
+      throw unreadable(path, e);
+    }
+  }
+
+  static ReportException unreadable(Path path, IOException cause) {
+    return new ReportException(
+        cause instanceof FileSystemException failed && failed.getFile() != null
+            ? failed.getFile()
+            : path.toString(),
+        switch (cause) {
+          case NoSuchFileException _ -> "no such file or directory";
+          case AccessDeniedException _ -> "permission denied";
+          case FileSystemException other -> "cannot be read: " + other.getReason();
+          default -> "cannot be read: " + cause.getMessage();
+        });
+  }
+
+  /** The file's name without its folders and its extension. */
+  String stem() {
+    return FilenameUtils.getBaseName(name.replace('\0', ' '));
+  }
+
+  boolean isZip() {
+    return content.length > 4 && content[0] == 'P' && content[1] == 'K' && content[2] == 3;
+  }
+
+  boolean isJson() {
+    return decode(Arrays.copyOf(content, Math.min(content.length, SNIFFED_BYTES)))
+        .stripLeading()
+        .startsWith("{");
+  }
+
+  String text() {
+    String text = decode(content);
+    if (text.isBlank()) {
+      throw new ReportException(name, 1, "the file is empty");
+    }
+    if (text.indexOf(0) >= 0) {
+      throw new ReportException(
+          name, 1, "this is not UTF-8 text; unpack it, or save it as text or CSV");
+    }
+    return text;
+  }
+
+  /** UTF-8, or what a byte order mark says. */
+  private String decode(byte[] bytes) {
+    try (var reader = XmlStreamReader.builder().setByteArray(bytes).get()) {
+      return IOUtils.toString(reader);
+    } catch (IOException e) {
+      throw new ReportException(name, 1, "its encoding cannot be read; save it as UTF-8");
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.pinwatch.report.csv;
+
+import io.pinwatch.report.Column;
+import io.pinwatch.report.Comparison;
+import io.pinwatch.report.Formats;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Metrics;
+import io.pinwatch.run.Named;
+import io.pinwatch.run.Node;
+import io.pinwatch.run.ProcessRun;
+import io.pinwatch.run.PuShare;
+import io.pinwatch.run.Region;
+import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadRun;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+
+/** Runs as one flat table, with JSON's names and units. An unknown value is an empty cell. */
+public final class RunCsv {
+  /** What a row is. */
+  public enum Table implements Named {
+    THREADS,
+    /** One thread on one PU. */
+    PUS,
+    REGIONS,
+    FINDINGS,
+    RUNS;
+
+    /** The threads; for runs that have regions alone, those. */
+    public static Table bestFor(List<Run> runs) {
+      return runs.stream()
+              .flatMap(run -> run.nodes().stream())
+              .flatMap(node -> node.processes().stream())
+              .anyMatch(process -> !process.threads().isEmpty())
+          ? THREADS
+          : REGIONS;
+    }
+  }
+
+  private static final CSVFormat FORMAT =
+      CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
+
+  private final CSVPrinter csv;
+
+  private RunCsv(CSVPrinter csv) {
+    this.csv = csv;
+  }
+
+  public static void write(List<Run> runs, Appendable out) throws IOException {
+    write(runs, Table.bestFor(runs), out);
+  }
+
+  public static void write(List<Run> runs, Table table, Appendable out) throws IOException {
+    var writer = new RunCsv(new CSVPrinter(out, FORMAT));
+    switch (table) {
+      case THREADS, PUS -> writer.threads(runs, table == Table.PUS);
+      case REGIONS -> writer.regions(runs);
+      case FINDINGS -> writer.findings(runs);
+      case RUNS -> writer.runs(runs);
+    }
+    writer.csv.flush();
+  }
+
+  private void threads(List<Run> runs, boolean byPu) throws IOException {
+    cells("run", "node", "pid", "rank", "tid", "name", "omp_thread", "allowed_pus");
+    if (byPu) {
+      csv.printRecord("pu", "share");
+    } else {
+      keys(Column.THREADS);
+    }
+    for (Run run : runs) {
+      for (Node node : run.nodes()) {
+        for (ProcessRun process : node.processes()) {
+          for (ThreadRun thread : process.threads()) {
+            @Nullable Object[] who = {
+              run.name(),
+              node.name(),
+              process.pid(),
+              process.rank(),
+              thread.tid(),
+              thread.name(),
+              thread.ompThread(),
+              thread.allowedPus()
+            };
+            thread(who, thread, byPu);
+          }
+        }
+      }
+    }
+  }
+
+  private void thread(@Nullable Object[] who, ThreadRun thread, boolean byPu) throws IOException {
+    if (byPu) {
+      for (PuShare share : thread.pus()) {
+        cells(who);
+        csv.printRecord(share.pu(), share.share());
+      }
+    } else {
+      cells(who);
+      values(Column.THREADS, thread);
+    }
+  }
+
+  private void regions(List<Run> runs) throws IOException {
+    cells("run", "function", "location", "address", "level", "ancestor_thread", "invoker", "kind");
+    keys(Column.REGIONS);
+    for (Run run : runs) {
+      for (Region r : run.regions()) {
+        cells(
+            run.name(),
+            r.function(),
+            r.location(),
+            r.address(),
+            r.level(),
+            r.ancestorThread(),
+            r.invoker(),
+            r.kind());
+        values(Column.REGIONS, r);
+      }
+    }
+  }
+
+  private void findings(List<Run> runs) throws IOException {
+    csv.printRecord("run", "kind", "cause", "severity", "wasted_core_seconds", "summary", "fix");
+    for (Run run : runs) {
+      for (Finding f : run.findings()) {
+        cells(
+            run.name(),
+            f.kind().id(),
+            f.cause().id(),
+            f.severity().id(),
+            f.wastedCoreSeconds(),
+            f.summary(),
+            f.fix());
+        csv.println();
+      }
+    }
+  }
+
+  private void runs(List<Run> runs) throws IOException {
+    cells("run", "nodes", "processes", "threads", "speedup", "efficiency");
+    keys(Column.METRICS);
+    for (Comparison.Row row : Comparison.of(runs).rows()) {
+      Metrics metrics = row.run().metrics();
+      cells(
+          row.run().name(),
+          metrics.nodes(),
+          metrics.processes(),
+          metrics.threads(),
+          row.speedup(),
+          row.efficiency());
+      values(Column.METRICS, metrics);
+    }
+  }
+
+  private <T> void keys(List<Column<T>> columns) throws IOException {
+    csv.printRecord(columns.stream().map(Column::key));
+  }
+
+  private <T> void values(List<Column<T>> columns, T row) throws IOException {
+    for (Column<T> column : columns) {
+      csv.print(column.value(row));
+    }
+    csv.println();
+  }
+
+  private void cells(@Nullable Object... cells) throws IOException {
+    for (Object cell : cells) {
+      csv.print(cell instanceof String text ? inert(text) : cell);
+    }
+  }
+
+  /** A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. */
+  private static String inert(String text) {
+    String shown = Formats.visible(text);
+    String start = shown.stripLeading();
+    return !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0 ? "'" + shown : shown;
+  }
+}

@@ -1,0 +1,93 @@
+package io.pinwatch.report.maqao;
+
+import io.pinwatch.report.ReportException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.StreamParser;
+
+/**
+ * Finds the rows of a saved page. Each is dropped once read, so the page is never whole in memory.
+ */
+final class HtmlPage {
+  /** Bounds the memory that markup outside the tables can take. A thread's row has about twelve. */
+  private static final int MAX_ELEMENTS = 4_000_000;
+
+  private final Page page;
+  private final Map<String, String> runNames = new HashMap<>();
+
+  private HtmlPage(String file) {
+    page = new Page(file);
+  }
+
+  /**
+   * Reads a page.
+   *
+   * @param countLines whether rows get their line numbers, which makes parsing far slower
+   */
+  static Page read(String file, String html, boolean countLines) {
+    var reader = new HtmlPage(file);
+    int elements = 0;
+    try (var parser = new StreamParser(Parser.htmlParser().setTrackPosition(countLines))) {
+      for (Iterator<Element> closed = parser.parse(html, "").iterator(); closed.hasNext(); ) {
+        reader.take(closed.next());
+        if (++elements > MAX_ELEMENTS) {
+          throw new ReportException(file, "a page may hold at most " + MAX_ELEMENTS + " elements");
+        }
+      }
+    }
+    if (isLeftOpen(html, "html") || isLeftOpen(html, "table")) {
+      throw new ReportException(
+          file, html.lines().count(), "the page is truncated: it ends before its closing tag");
+    }
+    return reader.page;
+  }
+
+  /** The parser closes what is left open, as a browser does, and so hides a truncation. */
+  private static boolean isLeftOpen(String html, String tag) {
+    return html.lastIndexOf("<" + tag) > html.lastIndexOf("</" + tag + ">");
+  }
+
+  private void take(Element element) {
+    switch (element.normalName()) {
+      case "tr" -> row(element);
+      case "table" -> page.endTable();
+      case "title", "h3" -> page.describe(element.text());
+      case "span" -> {
+        Element first = element.firstElementChild();
+        if (first != null && first.nameIs("b")) {
+          page.describe(element.text());
+        }
+      }
+      case "select" -> {
+        if (element.id().equals("select_run")) {
+          element.children().forEach(option -> runNames.put(option.attr("value"), option.text()));
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private void row(Element row) {
+    var cells = new ArrayList<String>();
+    for (Element cell = row.firstElementChild(); cell != null; cell = cell.nextElementSibling()) {
+      cells.add(cell.text());
+    }
+    Element first = row.firstElementChild();
+    Element box = first != null && first.nameIs("th") ? row.closest("div.run_row") : null;
+    String name = box == null ? null : runNames.get(box.attr("data-run_i"));
+    if (name != null) {
+      page.nameRun(name);
+    }
+    page.add(new Row(row.sourceRange().start().lineNumber(), cells));
+    // The line breaks between rows go too, or each removal would move all of them.
+    for (Node before = row.previousSibling(); before != null; before = row.previousSibling()) {
+      before.remove();
+    }
+    row.remove();
+  }
+}

@@ -1,0 +1,108 @@
+package io.pinwatch.report.maqao;
+
+import io.pinwatch.report.ReportException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts one file's lines and rows into tables. Text, Markdown, CSV and HTML all end up here. */
+final class Page {
+  private static final Pattern TITLE =
+      Pattern.compile("(?i)OV -(.{0,300}?)(?:- (?:Topology|OMP Regions)\\b.{0,40})?");
+  private static final Pattern RUN_HEADING =
+      Pattern.compile("(?i)\\W{0,8}Scalability - (.{1,300})");
+
+  private static final int MAX_ROWS = 1_000_000;
+
+  private final String file;
+  private final List<Table> tables = new ArrayList<>();
+  private @Nullable String title;
+  private @Nullable Table open;
+  private int rows;
+
+  private @Nullable String runName;
+  private Settings settings = new Settings();
+  private List<Row> loose = new ArrayList<>();
+
+  Page(String file) {
+    this.file = file;
+  }
+
+  List<Table> tables() {
+    return tables;
+  }
+
+  /** The report's name, where the page's title has one. */
+  @Nullable String title() {
+    return title;
+  }
+
+  /** Takes a title, a run's heading or settings, and says whether the line was one of those. */
+  boolean describe(String line) {
+    Matcher match = TITLE.matcher(line);
+    if (match.matches()) {
+      title = match.group(1).isBlank() ? title : match.group(1).strip();
+    } else if (match.usePattern(RUN_HEADING).matches()) {
+      nameRun(match.group(1));
+    } else {
+      return settings.take(line);
+    }
+    return true;
+  }
+
+  void nameRun(String name) {
+    runName = name.strip();
+  }
+
+  void add(Row row) {
+    if (row.filledCells() == 0) {
+      return;
+    }
+    if (++rows > MAX_ROWS) {
+      throw new ReportException(file, row.line(), "a file may hold at most " + MAX_ROWS + " rows");
+    }
+    Layout layout = Layout.headedBy(row.cells());
+    if (layout != null) {
+      start(layout, row);
+    } else if (row.filledCells() == 1 && row.firstFilledCell().equalsIgnoreCase("ID")) {
+      endTable(); // The list of processes above the regions begins.
+    } else if (open == null || RegionTable.isUpperHeader(row) || isProse(row, open)) {
+      loose.add(row);
+    } else {
+      open.add(row);
+    }
+  }
+
+  void endTable() {
+    open = null;
+  }
+
+  private void start(Layout layout, Row header) {
+    if (tables.size() == MaqaoReport.MAX_RUNS) {
+      throw new ReportException(file, header.line(), MaqaoReport.TOO_MANY_RUNS);
+    }
+    open =
+        new Table(
+            file, layout, new Table.Preamble(runName, settings.configuration(), loose), header);
+    tables.add(open);
+    runName = null;
+    settings = new Settings();
+    loose = new ArrayList<>();
+  }
+
+  /** Menus and captions come along with a copy. A row that was cut short must not pass for one. */
+  private static boolean isProse(Row row, Table table) {
+    if (row.filledCells() > 1) {
+      return false;
+    }
+    String text = row.firstFilledCell();
+    return switch (table.layout) {
+      case TOPOLOGY -> Label.parse(text) instanceof Label.Other && !text.startsWith("○");
+      case CENTERED -> Label.parse(text) instanceof Label.Other other && other.text().contains(" ");
+      case REGIONS -> !text.contains(":0");
+      case CATEGORIES, SAMPLES -> false;
+    };
+  }
+}

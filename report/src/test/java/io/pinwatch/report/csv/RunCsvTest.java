@@ -1,0 +1,53 @@
+package io.pinwatch.report.csv;
+
+import static io.pinwatch.report.SampleRuns.FULL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pinwatch.report.SampleRuns;
+import io.pinwatch.report.csv.RunCsv.Table;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RunCsvTest {
+  private static Map<String, String> firstRow(String saved, Table table) throws IOException {
+    var csv = new StringBuilder();
+    RunCsv.write(List.of(SampleRuns.of(saved)), table, csv);
+    var row =
+        CSVParser.parse(csv.toString(), CSVFormat.DEFAULT.builder().setHeader().get())
+            .getRecords()
+            .getFirst();
+    assertThat(row.isConsistent()).isTrue();
+    return row.toMap();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "THREADS, wait_seconds, 4.0",
+    "THREADS, migrations, ''",
+    "PUS, share, 1.0",
+    "REGIONS, wait_seconds, 4.35E-7",
+    "FINDINGS, cause, narrow-mask",
+    "RUNS, load_balance, 0.9"
+  })
+  void valuesStandUnderTheirNames(Table table, String column, String value) throws IOException {
+    assertThat(firstRow(FULL, table)).containsEntry(column, value);
+  }
+
+  @Test
+  void namesStayText() throws IOException {
+    assertThat(firstRow(FULL.replace("solver", "=SUM(1,\\\"2\\\")\\n"), Table.THREADS))
+        .containsEntry("name", "'=SUM(1,\"2\")\\x0a");
+  }
+
+  @Test
+  void runsWithoutThreadsGiveTheirRegions() {
+    assertThat(Table.bestFor(List.of(SampleRuns.scaled(2)))).isEqualTo(Table.REGIONS);
+    assertThat(Table.bestFor(List.of(SampleRuns.of(FULL)))).isEqualTo(Table.THREADS);
+  }
+}
