@@ -1,49 +1,78 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Region;
+import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.RegionCounts;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fires when balancing one OpenMP region would speed the whole run up 1.05 times, and names the
- * best.
+ * best. A region that is very short, or that loses most of its time in waking its threads, cannot
+ * be cured by a schedule, and gets another fix.
  */
 final class RegionImbalance {
+  private static final double SHORT_INSTANCE_SECONDS = 50e-6;
+
   private RegionImbalance() {}
 
-  static Optional<Finding> judge(List<Region> regions, Thresholds limits) {
-    ToDoubleFunction<Region> speedup =
-        region -> Objects.requireNonNullElse(region.globalSpeedup(), 1.0);
+  /** Judges the probe's counts if the job has any, and else a report's table. */
+  static Optional<Finding> judge(Measures job, List<Region> reported, Thresholds limits) {
+    List<Region> regions =
+        job.hasRegions() ? RegionRows.of(job.getRegions(), job.getWall()) : reported;
     return regions.stream()
-        .filter(
-            region ->
-                speedup.applyAsDouble(region) >= limits.regionSpeedup()
-                    && Objects.requireNonNullElse(region.threads(), 2) > 1)
-        .max(Comparator.comparingDouble(speedup))
-        .flatMap(region -> describe(region, speedup.applyAsDouble(region)));
+        .filter(region -> orNaN(region.globalSpeedup()) >= limits.regionSpeedup())
+        .filter(region -> region.threads() == null || region.threads() > 1)
+        .max(Comparator.comparingDouble(region -> orNaN(region.globalSpeedup())))
+        .flatMap(region -> describe(region, wasted(job, region)));
   }
 
-  private static Optional<Finding> describe(Region region, double speedup) {
-    double overhead = Objects.requireNonNullElse(region.overhead(), Double.NaN);
-    return new Draft(Cause.REGION)
-        .evidence("global_speedup", speedup)
-        .evidence("overhead", overhead)
-        .wasted(
-            region.syncSeconds() == null || region.threads() == null
-                ? Double.NaN
-                : region.syncSeconds() * region.threads())
-        .saying(
-            "The threads of the parallel region in "
-                + region.function()
-                + (region.location() == null ? "" : " (" + region.location() + ")")
-                + " wait for each other. Balancing it would make the run "
-                + Words.percent(speedup - 1)
-                + " faster.",
-            "Even out the region's work: give its loop `schedule(dynamic)` or `schedule(guided)`, or split its data more evenly.");
+  private static Optional<Finding> describe(Region region, double wasted) {
+    double speedup = orNaN(region.globalSpeedup());
+    double overhead = orNaN(region.overhead());
+    double instance = orNaN(region.wallSeconds()) / orNaN(region.instances());
+    boolean tooFine =
+        instance < SHORT_INSTANCE_SECONDS
+            || orNaN(region.waitSeconds()) < orNaN(region.syncSeconds()) / 2;
+    String lose =
+        "The threads of the parallel region in "
+            + region.function()
+            + (region.location() == null ? "" : " (" + region.location() + ")")
+            + " spend "
+            + (Double.isNaN(overhead) ? "part" : Words.percent(overhead))
+            + " of it ";
+    String gain = " would make the run up to " + Words.percent(speedup - 1) + " faster.";
+    Draft draft =
+        new Draft(Cause.REGION)
+            .evidence("global_speedup", speedup)
+            .evidence("overhead", overhead)
+            .evidence("instance_seconds", instance)
+            .wasted(wasted);
+    return tooFine
+        ? draft.saying(
+            lose + "starting and stopping. Saving that" + gain,
+            "Give each instance more work: move `omp parallel` out of the enclosing loop, or keep small cases serial with an `if()` clause. `OMP_WAIT_POLICY=active` wakes threads faster.")
+        : draft.saying(
+            lose + "waiting for each other. Balancing it" + gain,
+            "Even out the region's work: give its loop `schedule(dynamic)` or `schedule(guided)`, split its data more evenly, or add `nowait` where a barrier inside it is not needed.");
+  }
+
+  /** The probe counts every rank's loss; a report tells only that of the mean rank. */
+  private static double wasted(Measures job, Region region) {
+    return job.getRegions().getRegionsList().stream()
+        .filter(counts -> counts.getAddress().equals(region.address()))
+        .filter(counts -> counts.getLevel() == orNaN(region.level()))
+        .mapToDouble(RegionCounts::getIdle)
+        .findFirst()
+        .orElse(orNaN(region.syncSeconds()) * orNaN(region.threads()));
+  }
+
+  private static double orNaN(@Nullable Number value) {
+    return value == null ? Double.NaN : value.doubleValue();
   }
 }

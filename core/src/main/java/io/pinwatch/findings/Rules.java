@@ -67,7 +67,7 @@ public final class Rules {
     if (job.getTraits().getCompute()) {
       ACROSS_NODES.forEach(rule -> rule.judge(job, nodes, limits).ifPresent(found::add));
     }
-    RegionImbalance.judge(regions, limits).ifPresent(found::add);
+    RegionImbalance.judge(job, regions, limits).ifPresent(found::add);
     return found.stream()
         .filter(finding -> found.stream().noneMatch(other -> explains(other, finding)))
         .map(

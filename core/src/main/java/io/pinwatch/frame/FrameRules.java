@@ -1,5 +1,6 @@
 package io.pinwatch.frame;
 
+import io.pinwatch.regions.RegionLimits;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
@@ -72,6 +73,9 @@ final class FrameRules {
       require(
           within(process.getEnvironment(), 0, job.getEnvironmentsCount() - 1L),
           "a process has no environment");
+      require(
+          !process.hasRegions() || RegionLimits.allow(process.getRegions()),
+          "a process's regions are out of range");
     }
   }
 

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.FloatArrayList;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntDoubleHashMap;
 import io.pinwatch.measure.Usage;
+import io.pinwatch.regions.RegionSpan;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.wire.Quota;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ final class Interval {
   final long[] moves = new long[Distance.ALL.size()];
   final List<Quota> quotas = new ArrayList<>();
   long unseen;
+  RegionSpan regions = RegionSpan.NONE;
 
   // Only threads that did something are listed, packed so that a window costs little memory.
   private final IntArrayList threads;

@@ -29,10 +29,12 @@ final class NodeTables {
   private final Ledger ledger;
   private final Crew whole;
   private final @Nullable Crew rolling;
+  private final Map<Integer, Integer> ompThreads;
   private final List<SortedMap<Integer, Double>> threadPus = new ArrayList<>();
   private final IntDoubleHashMap nodePus = new IntDoubleHashMap();
 
-  NodeTables(Ledger ledger, Crew whole, @Nullable Crew rolling) {
+  NodeTables(Ledger ledger, Crew whole, @Nullable Crew rolling, Map<Integer, Integer> ompThreads) {
+    this.ompThreads = ompThreads;
     this.ledger = ledger;
     this.whole = whole;
     this.rolling = rolling;
@@ -106,7 +108,7 @@ final class NodeTables {
     return new ThreadRun(
         usage.tid[row],
         ledger.name(row),
-        null,
+        ompThreads.get(usage.tid[row]),
         usage.cpu[row],
         null,
         usage.life[row],

@@ -65,6 +65,9 @@ final class Posting {
       int process = source.getInt(index, Column.PROCESS);
       if (processes[process] < 0) {
         ProcessSample sample = job.getProcesses(process);
+        if (sample.hasRegions()) {
+          sample = sample.toBuilder().clearRegions().build();
+        }
         processes[process] =
             ledger
                 .roster()

@@ -3,6 +3,7 @@ package io.pinwatch.live;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.measure.Figures;
+import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
@@ -57,7 +58,7 @@ public final class Runs {
         Figures.of(status.getWhole()),
         status.hasWindow() ? Figures.of(status.getWindow()) : null,
         nodes,
-        List.of(),
+        RegionRows.of(status.getWhole().getRegions(), status.getWhole().getWall()),
         status.getFindingsList().stream().map(Finding::of).toList(),
         timeline);
   }
@@ -111,6 +112,7 @@ public final class Runs {
           (status.getWhole().getThreads() - listed)
               + " ended threads with little CPU time count in the totals, but are not listed.");
     }
+    notes.addAll(RegionRows.notes(status.getWhole().getRegions()));
     return List.copyOf(notes);
   }
 

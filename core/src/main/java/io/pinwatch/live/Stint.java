@@ -13,6 +13,9 @@ import io.pinwatch.measure.Place;
 import io.pinwatch.measure.Sums;
 import io.pinwatch.measure.Team;
 import io.pinwatch.measure.Usage;
+import io.pinwatch.regions.RegionBook;
+import io.pinwatch.regions.RegionSpan;
+import io.pinwatch.regions.RegionTotals;
 import io.pinwatch.run.Node;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
@@ -22,6 +25,7 @@ import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.Measures;
 import io.pinwatch.wire.NodeSummary;
 import io.pinwatch.wire.Quota;
+import io.pinwatch.wire.RegionSums;
 import io.pinwatch.wire.StintState;
 import io.pinwatch.wire.Traits;
 import java.util.Arrays;
@@ -38,6 +42,7 @@ public final class Stint {
   private final String key;
   private final Window window = new Window();
   private final long[] moves = new long[Distance.ALL.size()];
+  private final RegionBook regions = new RegionBook();
   private Ledger ledger = new Ledger();
 
   /** The newest frame that held the job, and the job in it, both without their bulk. */
@@ -103,6 +108,7 @@ public final class Stint {
     var posting =
         new Posting(ledger, sample, Machines.lookUp(header.getMachine()), newest, interval);
     posting.post();
+    interval.regions = regions.post(sample.getProcessesList(), from, header.getUptime());
     since = Math.min(since, sample.getSince());
     cpu = Math.max(cpu, sample.getCpu());
     posted += posting.posted;
@@ -149,7 +155,8 @@ public final class Stint {
                   crew(
                       ledger.totals(surplus, since),
                       Double.NaN,
-                      Load.alone(new IntDoubleHashMap())))
+                      Load.alone(new IntDoubleHashMap()),
+                      RegionSpan.NONE))
               .ofNode()
               .build();
       Measures sums =
@@ -198,7 +205,7 @@ public final class Stint {
     Crew whole = whole();
     Crew rolling =
         window.isEmpty() ? null : over(window.last(Math.round(limits.windowSeconds() * 1000)));
-    return new NodeTables(ledger, whole, rolling)
+    return new NodeTables(ledger, whole, rolling, regions.threadNumbers())
         .toNode(frame.getNode(), job.getPod(), Figures.of(measure(whole)));
   }
 
@@ -218,7 +225,8 @@ public final class Stint {
         usage,
         end,
         new Load(
-            new IntDoubleHashMap(), _ -> 0, Math.max(0, cpu - posted) / 1000, List.of(), Map.of()));
+            new IntDoubleHashMap(), _ -> 0, Math.max(0, cpu - posted) / 1000, List.of(), Map.of()),
+        regions.whole());
   }
 
   private Measures measure(Crew whole) {
@@ -229,6 +237,10 @@ public final class Stint {
                 Fraction.newBuilder()
                     .setPart(traced / 1000)
                     .setWhole(Math.max(posted, (double) cpu) / 1000));
+    RegionSums inRegions = regions.whole().sums();
+    if (inRegions.getElapsed() > 0) {
+      listed.setRegions(inRegions);
+    }
     if (traced > 0) {
       Arrays.stream(moves).forEach(listed::addMoves);
     }
@@ -239,6 +251,10 @@ public final class Stint {
 
   private Measures judge(List<Interval> intervals, Thresholds limits) {
     Measures.Builder measures = Rules.onNode(over(intervals), limits);
+    RegionSums inRegions = regionsOver(intervals).sums();
+    if (inRegions.getElapsed() > 0) {
+      measures.setRegions(RegionTotals.costliest(inRegions));
+    }
     for (int distance = 0; traced > 0 && distance < moves.length; distance++) {
       long count = 0;
       for (Interval interval : intervals) {
@@ -254,10 +270,14 @@ public final class Stint {
     int[] rows = ledger.livingFrom(from);
     Usage usage = ledger.lives(rows, from);
     Load load = Window.sum(intervals, rows, usage, job.getMemoryBytesMap());
-    return crew(usage, (intervals.getLast().to - from) / 1000.0, load);
+    return crew(usage, (intervals.getLast().to - from) / 1000.0, load, regionsOver(intervals));
   }
 
-  private Crew crew(Usage usage, double span, Load load) {
+  private static RegionSpan regionsOver(List<Interval> intervals) {
+    return RegionSpan.join(intervals.stream().map(interval -> interval.regions).toList());
+  }
+
+  private Crew crew(Usage usage, double span, Load load, RegionSpan inRegions) {
     if (place == null) {
       place =
           Place.of(
@@ -271,9 +291,12 @@ public final class Stint {
             .setGpu(job.getHoldsGpu())
             .setDeclaredNodes(job.getDeclaredNodes());
     boolean compute = job.getIdentity().getChosen() || Rules.isBatch(traits.build());
+    boolean teamAtWork = !inRegions.atWork().isEmpty();
+    traits.setOpenmp(teamAtWork);
     var processes = new BitSet();
     for (int thread = 0; thread < usage.size; thread++) {
       processes.set(usage.process[thread]);
+      usage.inTeam[thread] = teamAtWork && inRegions.atWork().contains(usage.tid[thread]);
       compute |= usage.demand(thread) >= NEVER_RESTS * span;
     }
     ledger.roster().describe(processes, traits.setCompute(compute));
@@ -292,6 +315,7 @@ public final class Stint {
             .setEnded(ended)
             .setCpu(cpu)
             .setLedger(ledger.save())
+            .setRegions(regions.save())
             .setTraced(Fraction.newBuilder().setPart(traced).setWhole(posted));
     Arrays.stream(moves).forEach(state::addMoves);
     return Stored.toBytes(state.build());
@@ -307,6 +331,7 @@ public final class Stint {
     stint.ended = state.getEnded();
     stint.cpu = state.getCpu();
     stint.ledger = Ledger.restore(state.getLedger());
+    stint.regions.restore(state.getRegions());
     stint.traced = state.getTraced().getPart();
     stint.posted = state.getTraced().getWhole();
     Arrays.setAll(stint.moves, state::getMoves);

@@ -1,5 +1,6 @@
 package io.pinwatch.measure;
 
+import io.pinwatch.regions.Efficiencies;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.wire.Fraction;
@@ -21,6 +22,7 @@ public final class Figures {
     Peers peers = mainPeers(sums);
     // Several workers of which none is another's peer have no balance; a lone one is even.
     boolean comparable = peers.getCpu().getCount() > 1 || sums.getWorkers() == 1;
+    Efficiencies openMp = Efficiencies.of(sums.getRegions());
     return new Metrics(
         sums.getNodes() == 0 ? null : sums.getNodes(),
         sums.getProcesses(),
@@ -38,10 +40,12 @@ public final class Figures {
         sums.hasMigrations() ? sums.getMigrations() : null,
         known(sums.getMoving().getPart() / sums.getMoving().getWhole()),
         byDistance(sums),
-        comparable ? known(Spreads.balance(peers.getUseful())) : null,
-        null,
-        null,
-        null);
+        sums.hasRegions()
+            ? openMp.loadBalance()
+            : comparable ? known(Spreads.balance(peers.getUseful())) : null,
+        openMp.serialShare(),
+        openMp.serial(),
+        openMp.region());
   }
 
   /** The peers that used most CPU time: the threads of a step's ranks, or else one team. */

@@ -1,8 +1,10 @@
 package io.pinwatch.measure;
 
+import io.pinwatch.regions.RegionTotals;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.Measures;
 import io.pinwatch.wire.Peers;
+import io.pinwatch.wire.RegionSums;
 import io.pinwatch.wire.Step;
 import io.pinwatch.wire.Traits;
 import java.util.LinkedHashMap;
@@ -45,6 +47,11 @@ public final class Sums {
       if (node.getBusiest() * weight >= Crew.WORKER_SHARE * busiest) {
         sums.addWorkers(node, weight);
       }
+    }
+    List<RegionSums> regions =
+        nodes.stream().filter(Measures::hasRegions).map(Measures::getRegions).toList();
+    if (!regions.isEmpty()) {
+      sums.total.setRegions(RegionTotals.sideBySide(regions));
     }
     return sums.total.setBusiest(busiest).addAllSteps(sums.steps.values()).build();
   }

@@ -29,6 +29,9 @@ public record RegionSpan(RegionSums sums, Set<Integer> atWork) {
 
   /** Spans that follow each other, as one. */
   public static RegionSpan join(List<RegionSpan> spans) {
+    if (spans.stream().allMatch(NONE::equals)) {
+      return NONE;
+    }
     RegionSums sums = RegionTotals.inTurn(spans.stream().map(RegionSpan::sums).toList());
     var atWork = new HashSet<Integer>();
     if (sums.getSerial() <= (1 - AT_WORK) * sums.getElapsed()) {
