@@ -23,15 +23,25 @@
     <module>ompt-probe</module>
     <module>collector</module>
     <module>cli</module>
+    <module>service-base</module>
+    <module>ingest-service</module>
+    <module>analysis-service</module>
+    <module>alert-service</module>
+    <module>standalone</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
+    <kafka.version>4.1.2</kafka.version>
+    <!-- True leaves out the services' own programs, which pinwatch up does not need. -->
+    <services.skip>false</services.skip>
     <protobuf.version>4.33.2</protobuf.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.pinwatch -XepOpt:NullAway:UnannotatedSubPackages=io.pinwatch.wire -XepOpt:NullAway:JSpecifyMode=true</errorprone.flags>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.flags>
+    <test.logging/>
   </properties>
 
   <dependencyManagement>
@@ -68,6 +78,31 @@
       <dependency>
         <groupId>io.pinwatch</groupId>
         <artifactId>collector</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pinwatch</groupId>
+        <artifactId>service-base</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pinwatch</groupId>
+        <artifactId>ingest-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pinwatch</groupId>
+        <artifactId>analysis-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pinwatch</groupId>
+        <artifactId>alert-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pinwatch</groupId>
+        <artifactId>standalone</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
@@ -116,7 +151,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} ${test.logging}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <pinwatch.checkout>${maven.multiModuleProjectDirectory}</pinwatch.checkout>
@@ -129,7 +164,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} ${test.logging}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <pinwatch.checkout>${maven.multiModuleProjectDirectory}</pinwatch.checkout>
@@ -140,6 +175,22 @@
               <goals>
                 <goal>integration-test</goal>
                 <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>io.quarkus</groupId>
+          <artifactId>quarkus-maven-plugin</artifactId>
+          <version>${quarkus.version}</version>
+          <extensions>true</extensions>
+          <configuration>
+            <skip>${services.skip}</skip>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>build</goal>
               </goals>
             </execution>
           </executions>

@@ -8,6 +8,17 @@ small_jvm=(
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
 )
 
+# pinwatch up runs beside the jobs that it watches, so only truly hot code is worth the full compiler.
+server_jvm=(
+  -XX:+UseSerialGC -Xms256m -Xmn96m -XX:+UseCompactObjectHeaders -XX:-UsePerfData
+  -XX:TieredStopAtLevel=1
+  --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
+)
+standalone=${cli%/*/*}/standalone/target/quarkus-app/quarkus-run.jar
+
 launch() {
+  if [[ ${1:-} == up && -e $standalone ]]; then
+    exec "$java" "${server_jvm[@]}" -jar "$standalone" "${@:2}"
+  fi
   exec "$java" "${small_jvm[@]}" -jar "$cli/pinwatch.jar" "$@"
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.ScopeType;
         "Shows where threads run, when that wastes the machine, and what to type to fix it.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {ReportCommand.class, SendCommand.class})
+    subcommands = {UpCommand.class, ReportCommand.class, SendCommand.class})
 public final class Pinwatch {
   private Pinwatch() {}
 

@@ -1,0 +1,65 @@
+package io.pinwatch.alert;
+
+import io.pinwatch.live.Runs;
+import io.pinwatch.measure.Figures;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Job;
+import io.pinwatch.run.Metrics;
+import io.pinwatch.wire.FindingRecord;
+import io.pinwatch.wire.JobStatus;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What the service keeps of a job's newest status.
+ *
+ * @param recent the rolling window of a running job, or the whole of an uploaded one
+ * @param open its open findings; an ended or uploaded job has none
+ * @param partition where its statuses come from
+ */
+record KnownJob(
+    Job job,
+    String program,
+    boolean uploaded,
+    Metrics whole,
+    Metrics recent,
+    double wastedCoreSeconds,
+    List<Finding> open,
+    int partition,
+    long receivedAt) {
+
+  /** An older sample tells of the past: it opens no alert and shows in no gauge. */
+  private static final long FRESH = Duration.ofSeconds(60).toMillis();
+
+  /** Long enough for a scrape to get an ended job's last totals. */
+  private static final long AFTER_END = Duration.ofSeconds(10).toMillis();
+
+  /** How long an upload shows, and how long silence leaves a job's alerts open. */
+  private static final long UNHEARD = Duration.ofMinutes(10).toMillis();
+
+  static KnownJob of(JobStatus status, int partition, long now) {
+    Metrics whole = Figures.of(status.getWhole());
+    return new KnownJob(
+        Runs.jobOf(status),
+        status.getProgram(),
+        status.getUploaded(),
+        whole,
+        status.getUploaded() ? whole : Figures.of(status.getWindow()),
+        status.getFindingsList().stream().mapToDouble(FindingRecord::getWastedCoreSeconds).sum(),
+        status.getFindingsList().stream()
+            .filter(finding -> !status.getEnded() && !finding.hasClosed())
+            .map(Finding::of)
+            .toList(),
+        partition,
+        now);
+  }
+
+  boolean isFresh(long now) {
+    return uploaded || now - job.sampledAt() < FRESH;
+  }
+
+  boolean isGone(long now) {
+    boolean ended = job.state() == Job.State.ENDED && !uploaded;
+    return now - receivedAt >= (ended ? AFTER_END : UNHEARD);
+  }
+}

@@ -1,0 +1,62 @@
+package io.pinwatch.alert;
+
+import static io.pinwatch.alert.Samples.NOW;
+import static io.pinwatch.alert.Samples.status;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JobSeriesTest {
+  private final Board board = new Board();
+  private final JobSeries series = new JobSeries(board, 2);
+
+  @Test
+  void aValueThatIsUnknownHasNoSeries() {
+    board.accept(status("j", NOW, "warning").build(), 0, NOW);
+
+    assertThat(at(NOW))
+        .contains(
+            "pinwatch_job_cpu_seconds_total[j] 8.0",
+            "pinwatch_job_wait_ratio[j] 0.75",
+            "pinwatch_finding_active[j, smt-sharing, packed, warning] 1.0")
+        .noneMatch(line -> line.contains("migrations"));
+  }
+
+  @Test
+  void findingsVanishWithTheJobAndItsTotalsSoonAfter() {
+    board.accept(status("j", NOW, "warning").setEnded(true).clearWindow().build(), 0, NOW);
+
+    assertThat(at(NOW))
+        .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
+        .noneMatch(line -> line.contains("finding") || line.contains("ratio"));
+    assertThat(at(NOW + 10_000)).containsExactly("pinwatch_jobs_over_limit[] 0.0");
+  }
+
+  @Test
+  void aSilentJobShowsNoRollingValue() {
+    board.accept(status("j", NOW).build(), 0, NOW);
+
+    assertThat(at(NOW + 60_000))
+        .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
+        .noneMatch(line -> line.contains("ratio"));
+  }
+
+  @Test
+  void theLimitSparesJobsWithFindingsAndIsCounted() {
+    List.of("a", "b", "c", "d").forEach(id -> board.accept(status(id, NOW).build(), 0, NOW));
+    board.accept(status("z", NOW, "warning").build(), 0, NOW);
+
+    assertThat(at(NOW))
+        .contains("pinwatch_jobs_over_limit[] 3.0", "pinwatch_job_cpu_seconds_total[z] 8.0")
+        .filteredOn(line -> line.startsWith("pinwatch_job_info"))
+        .hasSize(2);
+  }
+
+  private List<String> at(long now) {
+    return series.at(now).stream()
+        .flatMap(family -> family.samples.stream())
+        .map(sample -> sample.name + sample.labelValues + " " + sample.value)
+        .toList();
+  }
+}

@@ -1,0 +1,35 @@
+package io.pinwatch.alert;
+
+import io.pinwatch.wire.FindingRecord;
+import io.pinwatch.wire.Fraction;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.JobStatus;
+import io.pinwatch.wire.Measures;
+import java.util.stream.Stream;
+
+final class Samples {
+  static final long NOW = 1_800_000_000_000L;
+
+  private Samples() {}
+
+  /** A running job, with an open finding for each severity that is given. */
+  static JobStatus.Builder status(String id, long sampledAt, String... severities) {
+    var measures =
+        Measures.newBuilder()
+            .setThreads(4)
+            .setCpu(8)
+            .setWaiting(Fraction.newBuilder().setPart(3).setWhole(4));
+    return JobStatus.newBuilder()
+        .setId(id)
+        .setJob(JobIdentity.newBuilder().setId(id).setUser("ada"))
+        .setSampledAt(sampledAt)
+        .setWhole(measures)
+        .setWindow(measures)
+        .addAllFindings(
+            Stream.of(severities)
+                .map(
+                    severity ->
+                        FindingRecord.newBuilder().setCause("packed").setSeverity(severity).build())
+                .toList());
+  }
+}

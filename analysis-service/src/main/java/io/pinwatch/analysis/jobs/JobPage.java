@@ -1,0 +1,43 @@
+package io.pinwatch.analysis.jobs;
+
+import io.pinwatch.live.Runs;
+import io.pinwatch.measure.Figures;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Job;
+import io.pinwatch.run.Metrics;
+import io.pinwatch.wire.JobStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A page of the job list.
+ *
+ * @param total how many jobs the query selects, on all pages
+ */
+public record JobPage(List<Row> rows, int total) {
+  /**
+   * A job without its nodes and threads.
+   *
+   * @param program the busiest process, or a report's name for its run
+   */
+  public record Row(
+      Job job,
+      @Nullable String program,
+      boolean uploaded,
+      double wastedCoreSeconds,
+      Metrics metrics,
+      @Nullable Metrics rolling,
+      List<Finding> findings) {
+
+    static Row of(JobStatus status, double wastedCoreSeconds) {
+      return new Row(
+          Runs.jobOf(status),
+          status.getProgram().isEmpty() ? null : status.getProgram(),
+          status.getUploaded(),
+          wastedCoreSeconds,
+          Figures.of(status.getWhole()),
+          status.hasWindow() ? Figures.of(status.getWindow()) : null,
+          status.getFindingsList().stream().map(Finding::of).toList());
+    }
+  }
+}

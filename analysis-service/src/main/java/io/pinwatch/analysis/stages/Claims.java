@@ -1,0 +1,98 @@
+package io.pinwatch.analysis.stages;
+
+import io.pinwatch.wire.NodeSummary;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which run a new stint belongs to, and which run holds the id that several ask for.
+ *
+ * <p>A stint joins a run of the same cluster, id, user and namespace that is running, or that was
+ * running on other nodes at the stint's time. Otherwise it starts a run. That run takes the id,
+ * unless the holder still runs or is the younger of the two.
+ */
+final class Claims {
+  /** A stint whose newest sample is this much older than a run is a replay of an earlier one. */
+  private static final long EARLY = Duration.ofSeconds(30).toMillis();
+
+  /** How many of an identity's runs a late stint is compared with, newest first. */
+  private static final int DEPTH = 100;
+
+  private record Identity(String cluster, String id, String user, String namespace) {
+    static Identity of(Listing run) {
+      return new Identity(run.cluster(), run.asked(), run.user(), run.namespace());
+    }
+
+    static Identity of(NodeSummary stint) {
+      var job = stint.getJob();
+      return new Identity(stint.getCluster(), job.getId(), job.getUser(), job.getNamespace());
+    }
+  }
+
+  private final Catalog catalog;
+  private final Map<Identity, SequencedSet<String>> runs = new HashMap<>();
+  private final Map<String, String> holders = new ConcurrentHashMap<>();
+
+  Claims(Catalog catalog) {
+    this.catalog = catalog;
+    catalog.all().stream().sorted(Comparator.comparingLong(Listing::startedAt)).forEach(this::add);
+  }
+
+  /** The run that goes by an id or has it as its key. Any thread may ask. */
+  @Nullable Listing find(String id) {
+    return catalog.get(holders.getOrDefault(id, id));
+  }
+
+  Optional<String> runToJoin(NodeSummary stint) {
+    return runs.getOrDefault(Identity.of(stint), new LinkedHashSet<>()).reversed().stream()
+        .limit(DEPTH)
+        .filter(key -> belongs(stint, Objects.requireNonNull(catalog.get(key))))
+        .findFirst();
+  }
+
+  private static boolean belongs(NodeSummary stint, Listing run) {
+    if (stint.getSampledAt() < run.startedAt() - EARLY) {
+      return false;
+    }
+    long began = stint.getSampledAt() - stint.getAge();
+    return !run.ended() || (began < run.sampledAt() && !run.nodes().contains(stint.getNode()));
+  }
+
+  /** The id for the run that a stint starts. */
+  String idFor(NodeSummary stint, String key) {
+    String asked = stint.getJob().getId();
+    Listing holder = find(asked);
+    boolean free = holder == null || (holder.ended() && holder.startedAt() <= stint.getSampledAt());
+    return free && JobIds.mayBeHeld(asked) ? asked : key;
+  }
+
+  /** Notes a new run, and moves the one whose id it takes to its qualified id. */
+  void add(Listing run) {
+    runs.computeIfAbsent(Identity.of(run), _ -> new LinkedHashSet<>()).add(run.key());
+    if (!run.id().equals(run.key())) {
+      Listing previous = find(run.id());
+      if (previous != null) {
+        catalog.put(previous.underItsKey());
+      }
+      holders.put(run.id(), run.key());
+    }
+  }
+
+  void remove(Listing run) {
+    holders.remove(run.id(), run.key());
+    runs.computeIfPresent(
+        Identity.of(run),
+        (_, keys) -> {
+          keys.remove(run.key());
+          return keys.isEmpty() ? null : keys;
+        });
+  }
+}

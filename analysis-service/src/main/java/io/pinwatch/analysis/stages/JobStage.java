@@ -1,0 +1,90 @@
+package io.pinwatch.analysis.stages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.findings.Thresholds;
+import io.pinwatch.live.JobTracker;
+import io.pinwatch.wire.JobStatus;
+import io.pinwatch.wire.NodeSummary;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+
+/** From node summaries to job statuses: a job that spans nodes becomes one run here. */
+final class JobStage implements Stage {
+  private final Task task;
+  private final Thresholds thresholds;
+  private final Kept<String> runOfStint;
+  private final Catalog catalog;
+  private final Kept<JobTracker> trackers;
+  private final Claims claims;
+
+  JobStage(Task task, Thresholds thresholds) {
+    this.task = task;
+    this.thresholds = thresholds;
+    // Trackers last: a replay changes nothing that a stored tracker has already seen.
+    this.runOfStint = task.keep("stint", key -> key.getBytes(UTF_8), key -> new String(key, UTF_8));
+    this.catalog = new Catalog(task);
+    this.trackers = task.keep("job", JobTracker::toBytes, this::parse);
+    this.claims = new Claims(catalog);
+  }
+
+  @Override
+  public void accept(String asked, byte[] message, long time) throws IOException {
+    NodeSummary summary = NodeSummary.parseFrom(message);
+    String known = runOfStint.get(summary.getStint());
+    String key = known == null ? assign(summary) : known;
+    JobTracker tracker =
+        Objects.requireNonNullElseGet(trackers.get(key), () -> new JobTracker(thresholds));
+    boolean news = tracker.accept(summary);
+    trackers.put(key, tracker);
+
+    Listing before = catalog.get(key);
+    if (!news && before != null && known != null) {
+      return;
+    }
+    JobStatus status = tracker.status(before == null ? claims.idFor(summary, key) : before.id());
+    Listing listing = catalog.put(key, status, tracker.nodeNames());
+    if (before == null) {
+      claims.add(listing);
+    }
+    task.emit(asked, status.toByteArray(), status.getSampledAt());
+  }
+
+  private String assign(NodeSummary stint) {
+    String key =
+        claims
+            .runToJoin(stint)
+            .orElseGet(() -> JobIds.qualified(stint.getJob().getId(), stint.getStint()));
+    runOfStint.put(stint.getStint(), key);
+    return key;
+  }
+
+  @Override
+  public void expired(String shelfKey) {
+    Listing listing = catalog.expired(shelfKey);
+    if (listing != null) {
+      claims.remove(listing);
+    }
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  Optional<Listing> find(String id) {
+    return Optional.ofNullable(claims.find(id));
+  }
+
+  /** A copy of a run's tracker, if the run is on this partition. */
+  Optional<JobTracker> tracker(Listing run) {
+    return catalog.get(run.key()) == null
+        ? Optional.empty()
+        : task.read(() -> trackers.bytes(run.key())).map(this::parse);
+  }
+
+  private JobTracker parse(byte[] bytes) {
+    return JobTracker.parse(bytes, thresholds);
+  }
+}

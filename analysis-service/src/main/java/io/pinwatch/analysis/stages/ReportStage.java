@@ -1,0 +1,78 @@
+package io.pinwatch.analysis.stages;
+
+import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.findings.Diagnosis;
+import io.pinwatch.live.Runs;
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Node;
+import io.pinwatch.run.Run;
+import io.pinwatch.service.UploadId;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.JobStatus;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+
+/** From report events to jobs that have ended. A file that is already known changes nothing. */
+final class ReportStage implements Stage {
+  private final Task task;
+  private final Kept<byte[]> runs;
+  private final Catalog catalog;
+
+  ReportStage(Task task) {
+    this.task = task;
+    // Listings last: a listed run is stored in full.
+    this.runs = task.keep("run", bytes -> bytes, bytes -> bytes);
+    this.catalog = new Catalog(task);
+  }
+
+  @Override
+  public void accept(String key, byte[] message, long uploadedAt) throws IOException {
+    List<Run> uploaded;
+    try (var document = new GZIPInputStream(new ByteArrayInputStream(message))) {
+      uploaded = RunJson.read(key, document.readAllBytes());
+    }
+    for (int i = 0; i < uploaded.size(); i++) {
+      String id = new UploadId(key).jobId(i);
+      if (catalog.get(id) == null) {
+        add(key, id, uploaded.get(i), uploadedAt);
+      }
+    }
+    // Reports are large, so they should not wait in memory for the usual commit.
+    task.commitSoon();
+  }
+
+  private void add(String key, String id, Run run, long uploadedAt) {
+    JobStatus status =
+        JobStatus.newBuilder()
+            .setId(id)
+            .setJob(JobIdentity.newBuilder().setId(id))
+            .setUploaded(true)
+            .setEnded(true)
+            .setStartedAt(uploadedAt)
+            .setSampledAt(uploadedAt)
+            .setProgram(run.name())
+            .setWhole(Diagnosis.measuresOf(run))
+            .addAllFindings(run.findings().stream().map(Finding::toRecord).toList())
+            .build();
+    runs.put(id, RunJson.bytes(List.of(run.withJob(Runs.jobOf(status)))));
+    catalog.put(id, status, run.nodes().stream().map(Node::name).toList());
+    task.emit(key, status.toByteArray(), uploadedAt);
+  }
+
+  @Override
+  public void expired(String shelfKey) {
+    catalog.expired(shelfKey);
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  Optional<Run> run(String id) {
+    return task.read(() -> runs.bytes(id)).map(bytes -> RunJson.read(id, bytes).getFirst());
+  }
+}

@@ -1,0 +1,115 @@
+package io.pinwatch.analysis.stages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pinwatch.analysis.state.CommitHook;
+import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.analysis.state.Shelf;
+import io.pinwatch.service.topics.Envelope;
+import io.pinwatch.service.topics.Parts;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a stage: joins parts, sets unreadable records aside, saves state and expires it. */
+final class StageProcessor<S extends Stage> implements Processor<String, byte[], String, byte[]> {
+  private static final Logger LOG = Logger.getLogger(StageProcessor.class);
+  private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
+  private static final int SWEEP_SIZE = 20_000;
+  private static final int REASON_LENGTH = 1000;
+
+  private final Step<S> step;
+  private final Duration history;
+  // Kafka Streams starts a processor anew after it has lost its state.
+  private @Nullable Running running;
+
+  StageProcessor(Step<S> step, Duration history) {
+    this.step = step;
+    this.history = history;
+  }
+
+  @Override
+  public void init(ProcessorContext<String, byte[]> context) {
+    running = new Running(context);
+    step.stages().add(running.stage);
+  }
+
+  @Override
+  public void process(Record<String, byte[]> record) {
+    Objects.requireNonNull(running).process(record);
+  }
+
+  @Override
+  public void close() {
+    if (running != null) {
+      step.stages().remove(running.stage);
+      running.task.close();
+    }
+  }
+
+  private final class Running {
+    final Task task;
+    final S stage;
+    private final ProcessorContext<String, byte[]> context;
+    private final Shelf shelf;
+    private final Kept<byte[]> parts;
+
+    Running(ProcessorContext<String, byte[]> context) {
+      this.context = context;
+      shelf = new Shelf(context.getStateStore(step.name()), context::currentSystemTimeMs);
+      task = new Task(context, shelf, step.sink());
+      stage = step.start(task);
+      // Last, so that a message's parts outlive a crash until its results are stored.
+      parts = task.keep("waiting", bytes -> bytes, bytes -> bytes);
+      context.<CommitHook>getStateStore(step.hook()).beforeCommit(context, task::writeBack);
+      context.schedule(SWEEP_INTERVAL, PunctuationType.WALL_CLOCK_TIME, _ -> sweep());
+    }
+
+    void process(Record<String, byte[]> record) {
+      try {
+        Envelope envelope = Envelope.of(record.headers());
+        synchronized (task.lock) {
+          Optional<byte[]> message = Parts.join(envelope, record.value(), parts::put, this::take);
+          if (message.isPresent()) {
+            stage.accept(record.key(), message.get(), envelope.time());
+          }
+        }
+        step.processed(record.timestamp());
+      } catch (KafkaException e) {
+        // The fault is Kafka's or the store's, not this record's.
+        throw e;
+      } catch (IOException | RuntimeException e) {
+        setAside(record, e);
+      }
+    }
+
+    private byte @Nullable [] take(String name) {
+      byte[] part = parts.get(name);
+      parts.put(name, null);
+      return part;
+    }
+
+    private void setAside(Record<String, byte[]> record, Exception failure) {
+      if (step.countDeadLetter()) {
+        LOG.warnf(failure, "A record that the %s stage cannot read is a dead letter", step.name());
+      }
+      String reason = ("%." + REASON_LENGTH + "s").formatted(step.name() + ": " + failure);
+      record.headers().add("reason", reason.getBytes(UTF_8));
+      context.forward(record, step.deadLetters());
+    }
+
+    private void sweep() {
+      synchronized (task.lock) {
+        shelf.expire(history, SWEEP_SIZE).forEach(stage::expired);
+      }
+    }
+  }
+}

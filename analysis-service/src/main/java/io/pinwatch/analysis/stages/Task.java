@@ -1,0 +1,65 @@
+package io.pinwatch.analysis.stages;
+
+import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.analysis.state.Shelf;
+import io.pinwatch.service.topics.Parts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** What a stage has on one partition: its state, the lock that guards it, and its output. */
+final class Task {
+  final Object lock = new Object();
+  private final ProcessorContext<String, byte[]> context;
+  private final Shelf shelf;
+  private final String sink;
+  private final List<Kept<?>> kept = new ArrayList<>();
+  private boolean closed;
+
+  Task(ProcessorContext<String, byte[]> context, Shelf shelf, String sink) {
+    this.context = context;
+    this.shelf = shelf;
+    this.sink = sink;
+  }
+
+  /** Kinds are written back in the order of these calls, and a crash may come between any two. */
+  <T> Kept<T> keep(String kind, Function<T, byte[]> toBytes, Function<byte[], T> parse) {
+    var objects = new Kept<>(shelf, lock, kind, toBytes, parse);
+    kept.add(objects);
+    return objects;
+  }
+
+  void writeBack() {
+    kept.forEach(Kept::writeBack);
+  }
+
+  void commitSoon() {
+    context.commit();
+  }
+
+  void emit(String key, byte[] message, long time) {
+    long now = context.currentSystemTimeMs();
+    Parts.split(
+        message,
+        time,
+        (headers, part) -> context.forward(new Record<>(key, part, now, headers), sink));
+  }
+
+  /** Reads the state from another thread. Empty once the partition has moved away. */
+  <T> Optional<T> read(Supplier<@Nullable T> query) {
+    synchronized (lock) {
+      return closed ? Optional.empty() : Optional.ofNullable(query.get());
+    }
+  }
+
+  void close() {
+    synchronized (lock) {
+      closed = true;
+    }
+  }
+}

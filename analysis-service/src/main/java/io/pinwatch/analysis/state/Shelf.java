@@ -1,0 +1,168 @@
+package io.pinwatch.analysis.state;
+
+import com.github.luben.zstd.Zstd;
+import io.pinwatch.service.topics.Parts;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.errors.ProcessorStateException;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Values of any size in a changelogged store: versioned, compressed, in parts that fit a Kafka
+ * record, and dated so that they can expire.
+ *
+ * <p>A value's head, which holds its first part, is written last, and further parts alternate
+ * between two sets of keys. A crash therefore leaves the old value or the new one, never a mix.
+ */
+public final class Shelf {
+  private static final byte VERSION = 1;
+  private static final long HOUR = Duration.ofHours(1).toMillis();
+  private static final int COMPRESSION_LEVEL = 1;
+  private static final String PART = "~part/";
+  private static final String DATE = "~hour/";
+
+  private final KeyValueStore<String, byte[]> store;
+  private final LongSupplier clock;
+
+  private record Head(int hour, int side, int parts, ByteBuffer first) {
+    static final int BYTES = 2 + 2 * Integer.BYTES;
+
+    static Head parse(byte[] stored) {
+      var bytes = ByteBuffer.wrap(stored);
+      byte version = bytes.get();
+      if (version != VERSION) {
+        throw new ProcessorStateException(
+            "the stored state has format %d, and this release reads format %d"
+                .formatted(version, VERSION));
+      }
+      return new Head(bytes.getInt(), bytes.get(), bytes.getInt(), bytes);
+    }
+
+    byte[] toBytes() {
+      var bytes = ByteBuffer.allocate(BYTES + first.remaining());
+      return bytes.put(VERSION).putInt(hour).put((byte) side).putInt(parts).put(first).array();
+    }
+  }
+
+  public Shelf(KeyValueStore<String, byte[]> store, LongSupplier clock) {
+    this.store = store;
+    this.clock = clock;
+  }
+
+  public static StoreBuilder<?> store(String name) {
+    return Stores.keyValueStoreBuilder(
+            Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
+        // Short segments, since only closed ones are compacted.
+        .withLoggingEnabled(
+            Map.of(
+                "segment.ms", Long.toString(HOUR), "segment.bytes", Integer.toString(128 << 20)));
+  }
+
+  public byte @Nullable [] get(String key) {
+    Head head = head(key);
+    return head == null ? null : read(key, head);
+  }
+
+  public void put(String key, byte[] value) {
+    Head old = head(key);
+    List<byte[]> parts = Parts.cut(Zstd.compress(value, COMPRESSION_LEVEL));
+    int hour = hourOf(clock.getAsLong());
+    int side = old == null ? 0 : 1 - old.side();
+    boolean sameHour = old != null && old.hour() == hour;
+    if (!sameHour) {
+      store.put(dateKey(hour, key), new byte[0]);
+    }
+    for (int i = 1; i < parts.size(); i++) {
+      store.put(partKey(key, side, i), parts.get(i));
+    }
+    store.put(key, new Head(hour, side, parts.size(), ByteBuffer.wrap(parts.getFirst())).toBytes());
+    if (old != null) {
+      deleteParts(key, old);
+      if (!sameHour) {
+        store.delete(dateKey(old.hour(), key));
+      }
+    }
+  }
+
+  public void delete(String key) {
+    Head head = head(key);
+    if (head != null) {
+      store.delete(key);
+      deleteParts(key, head);
+      store.delete(dateKey(head.hour(), key));
+    }
+  }
+
+  public void forEach(String prefix, Consumer<byte[]> action) {
+    try (var entries = store.prefixScan(prefix, new StringSerializer())) {
+      entries.forEachRemaining(entry -> action.accept(read(entry.key, Head.parse(entry.value))));
+    }
+  }
+
+  /** Deletes up to a number of values that were last written longer ago, and gives their keys. */
+  public List<String> expire(Duration age, int most) {
+    int firstKept = hourOf(clock.getAsLong() - age.toMillis());
+    String end = dateKey(Math.max(0, firstKept), "");
+    var expired = new ArrayList<String>();
+    try (var dates = store.range(DATE, end)) {
+      while (dates.hasNext() && expired.size() < most) {
+        String date = dates.next().key;
+        String key = date.substring(end.length());
+        Head head = head(key);
+        if (head != null && head.hour() < firstKept) {
+          delete(key);
+          expired.add(key);
+        } else {
+          // A crash left this date behind.
+          store.delete(date);
+        }
+      }
+    }
+    return expired;
+  }
+
+  private @Nullable Head head(String key) {
+    byte[] stored = store.get(key);
+    return stored == null ? null : Head.parse(stored);
+  }
+
+  private byte[] read(String key, Head head) {
+    var packed = new ByteArrayOutputStream(head.first().remaining());
+    packed.write(head.first().array(), Head.BYTES, head.first().remaining());
+    for (int i = 1; i < head.parts(); i++) {
+      packed.writeBytes(store.get(partKey(key, head.side(), i)));
+    }
+    byte[] bytes = packed.toByteArray();
+    return Zstd.decompress(bytes, Math.toIntExact(Zstd.getFrameContentSize(bytes)));
+  }
+
+  private void deleteParts(String key, Head head) {
+    for (int i = 1; i < head.parts(); i++) {
+      store.delete(partKey(key, head.side(), i));
+    }
+  }
+
+  private static int hourOf(long time) {
+    return (int) (time / HOUR);
+  }
+
+  private static String partKey(String key, int side, int index) {
+    return PART + side + "/" + index + "/" + key;
+  }
+
+  private static String dateKey(int hour, String key) {
+    return DATE + HexFormat.of().toHexDigits(hour) + "/" + key;
+  }
+}

@@ -1,0 +1,246 @@
+package io.pinwatch.analysis.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.pinwatch.analysis.stages.Analysis;
+import io.pinwatch.findings.Thresholds;
+import io.pinwatch.frame.Frames;
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Job;
+import io.pinwatch.run.Node;
+import io.pinwatch.run.Run;
+import io.pinwatch.service.UploadId;
+import io.pinwatch.service.topics.Parts;
+import io.pinwatch.service.topics.Topic;
+import io.pinwatch.testing.SimulatedNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.test.TestRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole topology, with its real stores, asked as the API asks it. */
+class JobsTest {
+  private static final Instant BOOT = Instant.parse("2026-01-01T00:00:00Z");
+
+  private final Analysis analysis = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
+  private final Jobs jobs = new Jobs(() -> analysis, InstantSource.fixed(BOOT));
+  private TopologyTestDriver driver;
+
+  @BeforeEach
+  void start(@TempDir Path state) {
+    var settings = new Properties();
+    settings.put("state.dir", state.toString());
+    driver =
+        new TopologyTestDriver(analysis.topology(Topic::name, Duration.ofDays(30)), settings, BOOT);
+  }
+
+  @AfterEach
+  void stop() {
+    driver.close();
+  }
+
+  @Test
+  void aJobOnTwoNodesIsOneJob() {
+    play(0, 12, node("a").runs("j", "ada", 4, 4, 1, 11), node("b").runs("j", "ada", 2, 2, 3, 9));
+
+    assertThat(ids("")).containsExactly("j");
+    assertThat(run("j").nodes()).extracting(Node::name).containsExactly("a", "b");
+    assertThat(run("j").metrics().cpuSeconds()).isEqualTo(4 * 10 + 2 * 6);
+    assertThat(run("j").job().state()).isEqualTo(Job.State.ENDED);
+  }
+
+  @Test
+  void anotherUserWithTheSameIdIsNeverJoined() {
+    play(0, 5, node("a").runs("j", "ada", 4, 4, 1, 9), node("b").runs("j", "bob", 2, 2, 2, 9));
+
+    assertThat(run("j").job().user()).isEqualTo("ada");
+    assertThat(run("j").metrics().threads()).isEqualTo(4);
+    assertThat(ids("bob")).singleElement().asString().startsWith("j~");
+    assertThat(run(ids("bob").getFirst()).metrics().threads()).isEqualTo(2);
+  }
+
+  @Test
+  void aNewRunTakesTheIdAndTheOldOneStaysInHistory() {
+    play(0, 8, node("a").runs("j", "ada", 4, 4, 1, 4).runs("j", "ada", 2, 2, 6, 20));
+
+    assertThat(ids("")).hasSize(2).startsWith("j");
+    assertThat(run("j").metrics().threads()).isEqualTo(2);
+    Run old = run(ids("").getLast());
+    assertThat(old.job().id()).startsWith("j~");
+    assertThat(old.metrics().cpuSeconds()).isEqualTo(12);
+  }
+
+  @Test
+  void aLateNodeJoinsTheRunThatItWasPartOf() {
+    play(0, 12, node("a").runs("j", "ada", 4, 4, 1, 11));
+    play(0, 12, node("b").runs("j", "ada", 2, 2, 1, 11));
+
+    assertThat(ids("")).containsExactly("j");
+    assertThat(run("j").metrics().cpuSeconds()).isEqualTo(60);
+  }
+
+  @Test
+  void aReplayOfAnEarlierRunLeavesTheIdToTheNewerOne() {
+    play(500, 503, node("a").runs("j", "ada", 4, 4, 500, 600));
+    play(0, 6, node("b").runs("j", "ada", 2, 2, 1, 5));
+
+    assertThat(ids("")).hasSize(2);
+    assertThat(run("j").nodes()).extracting(Node::name).containsExactly("a");
+  }
+
+  @Test
+  void repeatedFramesChangeNoTotal() {
+    SimulatedNode node = node("a").runs("j", "ada", 4, 4, 1, 6);
+    play(0, 7, node);
+    play(0, 7, node);
+
+    assertThat(ids("")).containsExactly("j");
+    assertThat(run("j").metrics().cpuSeconds()).isEqualTo(20);
+    assertThat(run("j").job().state()).isEqualTo(Job.State.ENDED);
+  }
+
+  @Test
+  void runningJobsComeFirstAndTheWorstWasteLeads() {
+    play(
+        0,
+        15,
+        node("n1").runs("fine", "ada", 4, 4, 1, 99),
+        node("n2").runs("bad", "ada", 2, 1, 1, 99),
+        node("n3").runs("worst", "bob", 8, 1, 1, 99),
+        node("n4").runs("over", "bob", 8, 1, 1, 14));
+
+    assertThat(ids("")).containsExactly("worst", "bad", "fine", "over");
+    assertThat(ids(JobQuery.of("", 1, 2))).containsExactly("bad", "fine");
+    assertThat(jobs.search(JobQuery.of("", 9, 2))).isEqualTo(new JobPage(List.of(), 4));
+    assertThat(ids("WOR")).containsExactly("worst");
+    assertThat(ids("n2")).containsExactly("bad");
+    assertThat(ids(new JobQuery("", "", "bob", "", Job.State.ENDED, 0, 9))).containsExactly("over");
+    assertThat(ids(new JobQuery("", "a", "", "n2", null, 0, 9))).containsExactly("bad");
+    assertThat(ids(new JobQuery("", "", "", "n", null, 0, 9))).isEmpty();
+  }
+
+  @Test
+  void historyExpiresAndLeavesNothingBehind() throws IOException {
+    play(0, 4, node("a").runs("j", "ada", 4, 4, 1, 3));
+    upload(run("j"));
+
+    driver.advanceWallClockTime(Duration.ofDays(30).minusMinutes(5));
+    assertThat(ids("")).hasSize(2);
+    driver.advanceWallClockTime(Duration.ofHours(2));
+    assertThat(ids("")).isEmpty();
+    assertThat(jobs.run("j")).isEmpty();
+    for (String store : List.of("nodes", "jobs", "reports")) {
+      try (var entries = driver.getKeyValueStore(store).all()) {
+        assertThat(entries).as(store).isExhausted();
+      }
+    }
+  }
+
+  @Test
+  void anUploadBecomesSiblingJobsOnce() throws IOException {
+    play(0, 4, node("a").runs("j", "ada", 4, 4, 1, 3));
+    Run[] runs = {run("j").withName("small"), run("j").withName("large")};
+    output(Topic.STATUSES);
+
+    UploadId upload = upload(runs);
+    assertThat(output(Topic.STATUSES)).hasSize(2);
+    upload(runs);
+
+    assertThat(output(Topic.STATUSES)).isEmpty();
+    assertThat(jobs.siblings(upload.jobId(1)))
+        .extracting(Run::name)
+        .containsExactly("small", "large");
+    assertThat(jobs.siblings("j")).isEmpty();
+  }
+
+  @Test
+  void noJobCanPoseAsAnUpload() {
+    String id = UploadId.of(new byte[0]).jobId(0);
+    play(0, 2, node("a").runs(id, "ada", 1, 1, 1, 9));
+
+    assertThat(jobs.run(id)).isEmpty();
+    assertThat(run(ids("").getFirst()).job().user()).isEqualTo("ada");
+  }
+
+  @Test
+  void anUnreadableRecordIsSetAsideAndStopsNothing() {
+    for (Topic topic : List.of(Topic.FRAMES, Topic.SUMMARIES, Topic.REPORTS)) {
+      send(topic, "key", new byte[] {-1, -1, -1}, 0);
+    }
+    play(0, 2, node("a").runs("j", "ada", 1, 1, 1, 9));
+
+    assertThat(output(Topic.DEAD_LETTERS))
+        .hasSize(3)
+        .allMatch(record -> record.headers().lastHeader("reason") != null);
+    assertThat(ids("")).containsExactly("j");
+  }
+
+  private static SimulatedNode node(String name) {
+    return new SimulatedNode(name, 8);
+  }
+
+  private void play(int from, int to, SimulatedNode... nodes) {
+    IntStream.rangeClosed(from, to)
+        .forEach(
+            second -> {
+              for (SimulatedNode node : nodes) {
+                var frame = node.frame(second);
+                send(Topic.FRAMES, frame.getNode(), Frames.encode(frame), second);
+              }
+            });
+  }
+
+  private UploadId upload(Run... runs) throws IOException {
+    var event = new ByteArrayOutputStream();
+    try (var packed = new GZIPOutputStream(event)) {
+      RunJson.write(List.of(runs), packed);
+    }
+    UploadId id = UploadId.of(event.toByteArray());
+    send(Topic.REPORTS, id.text(), event.toByteArray(), 0);
+    return id;
+  }
+
+  private void send(Topic topic, String key, byte[] message, int second) {
+    var input =
+        driver.createInputTopic(topic.name(), new StringSerializer(), new ByteArraySerializer());
+    Parts.split(
+        message,
+        BOOT.plusSeconds(second).toEpochMilli(),
+        (headers, part) -> input.pipeInput(new TestRecord<>(key, part, headers)));
+  }
+
+  private List<TestRecord<String, byte[]>> output(Topic topic) {
+    return driver
+        .createOutputTopic(topic.name(), new StringDeserializer(), new ByteArrayDeserializer())
+        .readRecordsToList();
+  }
+
+  private Run run(String id) {
+    return jobs.run(id).orElseThrow();
+  }
+
+  private List<String> ids(String text) {
+    return ids(JobQuery.of(text, 0, 100));
+  }
+
+  private List<String> ids(JobQuery query) {
+    return jobs.search(query).rows().stream().map(row -> row.job().id()).toList();
+  }
+}

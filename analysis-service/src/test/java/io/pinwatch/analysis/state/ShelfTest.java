@@ -1,0 +1,65 @@
+package io.pinwatch.analysis.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Random;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.processor.api.MockProcessorContext;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.Stores;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ShelfTest {
+  private final KeyValueStore<String, byte[]> store =
+      Stores.keyValueStoreBuilder(
+              Stores.inMemoryKeyValueStore("shelf"), Serdes.String(), Serdes.ByteArray())
+          .withLoggingDisabled()
+          .build();
+  private long now;
+  private final Shelf shelf = new Shelf(store, () -> now);
+
+  @BeforeEach
+  void open() {
+    store.init(new MockProcessorContext<>().getStateStoreContext(), store);
+  }
+
+  @Test
+  void aLargeValueIsStoredInRecordsThatKafkaTakes() {
+    var large = new byte[3 << 20];
+    new Random(1).nextBytes(large);
+    shelf.put("key", large);
+    shelf.put("key", large);
+
+    assertThat(shelf.get("key")).isEqualTo(large);
+    try (var entries = store.all()) {
+      assertThat(entries).toIterable().hasSize(5).allMatch(entry -> entry.value.length < 900 << 10);
+    }
+    shelf.delete("key");
+    assertThat(store.approximateNumEntries()).isZero();
+  }
+
+  @Test
+  void aValueExpiresAfterItsLastWrite() {
+    shelf.put("old", new byte[1]);
+    shelf.put("renewed", new byte[1]);
+    now = Duration.ofDays(2).toMillis();
+    shelf.put("renewed", new byte[1]);
+
+    assertThat(shelf.expire(Duration.ofDays(1), 10)).containsExactly("old");
+    assertThat(shelf.get("renewed")).isNotNull();
+  }
+
+  @Test
+  void formatOneOpensAndANewerOneIsRefused() {
+    String afterVersion = "00000000000000000128b52ffd2003190000010203";
+    store.put("one", HexFormat.of().parseHex("01" + afterVersion));
+    store.put("two", HexFormat.of().parseHex("02" + afterVersion));
+
+    assertThat(shelf.get("one")).containsExactly(1, 2, 3);
+    assertThatThrownBy(() -> shelf.get("two")).hasMessageContaining("format 2");
+  }
+}

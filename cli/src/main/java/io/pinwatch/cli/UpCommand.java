@@ -1,0 +1,17 @@
+package io.pinwatch.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Unmatched;
+
+/** Lists {@code up} in the help. The launcher runs it, in a larger JVM, where it is installed. */
+@Command(name = "up", description = "Runs the whole system on this machine.")
+final class UpCommand implements Runnable {
+  @Unmatched List<String> arguments = new ArrayList<>();
+
+  @Override
+  public void run() {
+    throw new Refusal("up needs the services, which this installation lacks");
+  }
+}

@@ -1,0 +1,52 @@
+package io.pinwatch.ingest;
+
+import io.pinwatch.ingest.Rejection.Reason;
+import io.pinwatch.service.topics.Parts;
+import io.pinwatch.service.topics.Topic;
+import io.pinwatch.service.topics.Topics;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.eclipse.microprofile.reactive.messaging.Channel;
+import org.eclipse.microprofile.reactive.messaging.Emitter;
+import org.eclipse.microprofile.reactive.messaging.OnOverflow;
+
+/** Writes to Kafka. Made at first use, since the routes are set up before the channel is. */
+@ApplicationScoped
+class Events {
+  private final Emitter<ProducerRecord<String, byte[]>> emitter;
+  private final Topics topics;
+  private final Vertx vertx;
+
+  Events(
+      // The doors bound what waits here, in bytes.
+      @Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
+          Emitter<ProducerRecord<String, byte[]>> emitter,
+      Topics topics,
+      Vertx vertx) {
+    this.emitter = emitter;
+    this.topics = topics;
+    this.vertx = vertx;
+  }
+
+  /** Succeeds once the brokers have acknowledged every part. */
+  Future<?> write(Topic topic, String key, byte[] message, long time) {
+    Context context = vertx.getOrCreateContext();
+    var acks = new ArrayList<Future<Void>>();
+    Parts.split(
+        message,
+        time,
+        (headers, part) -> {
+          var record = new ProducerRecord<>(topics.name(topic), null, key, part, headers);
+          acks.add(Future.fromCompletionStage(emitter.send(record), context));
+        });
+    return Future.join(acks)
+        .recover(
+            _ ->
+                Future.failedFuture(
+                    new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again")));
+  }
+}

@@ -1,0 +1,62 @@
+package io.pinwatch.ingest;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.pinwatch.frame.BadFrameException;
+import io.pinwatch.frame.Frames;
+import io.pinwatch.ingest.Rejection.Reason;
+import io.pinwatch.service.topics.Topic;
+import io.pinwatch.wire.Frame;
+import io.vertx.core.Future;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** {@code POST /api/v1/frames}: one frame from a collector. */
+@Singleton
+class FrameEndpoint {
+  private static final int WAITING_BYTES = 32 << 20;
+  private static final Pattern MILLISECONDS = Pattern.compile("[0-9]{1,12}");
+
+  private final Events events;
+
+  FrameEndpoint(Events events) {
+    this.events = events;
+  }
+
+  void route(@Observes Router router, MeterRegistry meters) {
+    router
+        .post("/api/v1/frames")
+        .handler(new Door("frame", Frames.MAX_BYTES, WAITING_BYTES, meters, this::take));
+  }
+
+  private Future<?> take(RoutingContext context, byte[] body) {
+    long sampledAt =
+        System.currentTimeMillis() - age(context.request().getHeader(Frames.AGE_HEADER));
+    Frame frame = decode(body);
+    return events
+        .write(Topic.FRAMES, frame.getCluster() + "/" + frame.getNode(), body, sampledAt)
+        .onSuccess(_ -> context.response().setStatusCode(204).end());
+  }
+
+  private static long age(@Nullable String header) {
+    if (header == null) {
+      return 0;
+    }
+    if (!MILLISECONDS.matcher(header).matches()) {
+      throw new Rejection(Reason.INVALID, Frames.AGE_HEADER + " must be a number of milliseconds");
+    }
+    return Long.parseLong(header);
+  }
+
+  private static Frame decode(byte[] body) {
+    try {
+      return Frames.decode(body);
+    } catch (BadFrameException e) {
+      throw new Rejection(
+          e.tooLarge() ? Reason.TOO_LARGE : Reason.INVALID, String.valueOf(e.getMessage()));
+    }
+  }
+}

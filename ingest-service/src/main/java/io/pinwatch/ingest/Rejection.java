@@ -1,0 +1,48 @@
+package io.pinwatch.ingest;
+
+import io.pinwatch.service.Answers;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Why a request was not taken, in words for its sender. */
+final class Rejection extends RuntimeException {
+  enum Reason {
+    INVALID(400),
+    TOO_LARGE(413),
+    BUSY(429),
+    UNAVAILABLE(503);
+
+    private final int status;
+
+    Reason(int status) {
+      this.status = status;
+    }
+  }
+
+  private static final String RETRY_SECONDS = "5";
+
+  private final Reason reason;
+
+  Rejection(Reason reason, String message) {
+    super(message, null, false, false);
+    this.reason = reason;
+  }
+
+  /** The rejection that a failure stands for, or null if it is a bug. */
+  static @Nullable Rejection behind(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    return cause instanceof Rejection rejection ? rejection : null;
+  }
+
+  Reason reason() {
+    return reason;
+  }
+
+  void answer(RoutingContext context) {
+    if (reason == Reason.BUSY || reason == Reason.UNAVAILABLE) {
+      context.response().putHeader("Retry-After", RETRY_SECONDS);
+    }
+    Answers.refuse(context, reason.status, String.valueOf(getMessage()));
+  }
+}

@@ -1,0 +1,20 @@
+package io.pinwatch.service;
+
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+
+/** Refusals over HTTP are one line of plain text, which a client can show as it is. */
+public final class Answers {
+  public static final String PLAIN_TEXT = "text/plain; charset=utf-8";
+
+  private Answers() {}
+
+  public static void refuse(RoutingContext context, int status, String reason) {
+    context
+        .response()
+        .setStatusCode(status)
+        .putHeader(HttpHeaders.CONTENT_TYPE, PLAIN_TEXT)
+        .putHeader("X-Content-Type-Options", "nosniff")
+        .end(reason + "\n");
+  }
+}

@@ -1,0 +1,63 @@
+package io.pinwatch.service.access;
+
+import io.pinwatch.service.Answers;
+import io.quarkus.security.identity.IdentityProviderManager;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.quarkus.security.runtime.QuarkusPrincipal;
+import io.quarkus.security.runtime.QuarkusSecurityIdentity;
+import io.quarkus.vertx.http.runtime.security.ChallengeData;
+import io.quarkus.vertx.http.runtime.security.HttpAuthenticationMechanism;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.util.Set;
+
+/** Gives a request the roles of its bearer token, or of its browser's session. */
+@Singleton
+class TokenAuthentication implements HttpAuthenticationMechanism {
+  private static final String BEARER = "Bearer ";
+
+  private final Tokens tokens;
+
+  TokenAuthentication(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  @Override
+  public Uni<SecurityIdentity> authenticate(
+      RoutingContext context, IdentityProviderManager unused) {
+    Set<Role> roles = rolesOf(context.request());
+    if (roles.isEmpty()) {
+      return Uni.createFrom().nullItem();
+    }
+    var identity = QuarkusSecurityIdentity.builder().setPrincipal(new QuarkusPrincipal("token"));
+    roles.forEach(role -> identity.addRole(role.id()));
+    return Uni.createFrom().item(identity.build());
+  }
+
+  private Set<Role> rolesOf(HttpServerRequest request) {
+    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+    if (header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      return tokens.rolesOfToken(header.substring(BEARER.length()).strip());
+    }
+    return Login.session(request).map(tokens::rolesOfSession).orElse(Set.of());
+  }
+
+  @Override
+  public Uni<ChallengeData> getChallenge(RoutingContext context) {
+    return Uni.createFrom().item(new ChallengeData(401, "WWW-Authenticate", "Bearer"));
+  }
+
+  @Override
+  public Uni<Boolean> sendChallenge(RoutingContext context) {
+    context.response().putHeader("WWW-Authenticate", "Bearer");
+    Answers.refuse(
+        context,
+        401,
+        "The token is missing or wrong. Send it as \"Authorization: Bearer TOKEN\". In a browser,"
+            + " open the link that pinwatch up printed, which is /login?token=TOKEN.");
+    return Uni.createFrom().item(true);
+  }
+}

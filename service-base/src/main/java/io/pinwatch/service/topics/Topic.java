@@ -1,0 +1,15 @@
+package io.pinwatch.service.topics;
+
+/** The Kafka topics. Every record has a text key and an {@link Envelope}. */
+public enum Topic {
+  /** Frames as their collectors encoded them, keyed by cluster and node. */
+  FRAMES,
+  /** The runs of an uploaded report as a JSON document, keyed by the upload's id. */
+  REPORTS,
+  /** Node summaries, keyed by the id that their job asks for. */
+  SUMMARIES,
+  /** Job statuses, keyed like the summaries or the report that they come from. */
+  STATUSES,
+  /** Records that the analysis could not read, each with the reason in a header. */
+  DEAD_LETTERS
+}

@@ -1,0 +1,116 @@
+package io.pinwatch.service.topics;
+
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.smallrye.common.annotation.Identifier;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** Names the topics, and creates the missing ones before anything reads or writes them. */
+@Singleton
+public class Topics {
+  private static final int MOST_REPLICAS = 3;
+  private static final Duration SEGMENT = Duration.ofHours(1);
+
+  private final Map<String, Object> kafka;
+  private final String prefix;
+  private final int partitions;
+  private final Duration backlog;
+  private int replicas = 1;
+
+  Topics(
+      @Identifier("default-kafka-broker") Map<String, Object> kafka,
+      @ConfigProperty(name = "pinwatch.topic-prefix") String prefix,
+      @ConfigProperty(name = "pinwatch.partitions") int partitions,
+      @ConfigProperty(name = "pinwatch.backlog") Duration backlog) {
+    this.kafka = kafka;
+    this.prefix = prefix;
+    this.partitions = partitions;
+    this.backlog = backlog;
+  }
+
+  public String name(Topic topic) {
+    return prefix + "." + topic.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The KAFKA_ settings, for a client that Quarkus does not make. */
+  public Map<String, Object> clientSettings() {
+    var settings = new HashMap<>(kafka);
+    settings.remove(CommonClientConfigs.GROUP_ID_CONFIG);
+    return settings;
+  }
+
+  /** How many copies a new topic gets on this Kafka cluster. */
+  public int replicas() {
+    return replicas;
+  }
+
+  void create(@Observes @Priority(100) StartupEvent unused) throws InterruptedException {
+    try (Admin admin = Admin.create(clientSettings())) {
+      replicas = Math.min(MOST_REPLICAS, admin.describeCluster().nodes().get().size());
+      // Listed first, since an operator who made the topics need not grant the right to make them.
+      Set<String> present = admin.listTopics().names().get();
+      List<NewTopic> missing =
+          Stream.of(Topic.values())
+              .filter(topic -> !present.contains(name(topic)))
+              .map(this::describe)
+              .toList();
+      for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+        await(creation);
+      }
+    } catch (ExecutionException e) {
+      throw new ConfigurationException(
+          "cannot create the topics on Kafka at %s: %s"
+              .formatted(kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG), e.getMessage()),
+          e);
+    }
+  }
+
+  private static void await(KafkaFuture<Void> creation)
+      throws ExecutionException, InterruptedException {
+    try {
+      creation.get();
+    } catch (ExecutionException e) {
+      // Another service may start at the same moment.
+      if (!(e.getCause() instanceof TopicExistsException)) {
+        throw e;
+      }
+    }
+  }
+
+  private NewTopic describe(Topic topic) {
+    Duration retention =
+        switch (topic) {
+          case FRAMES, SUMMARIES -> backlog;
+          case REPORTS, DEAD_LETTERS -> Duration.ofDays(7);
+          case STATUSES -> Duration.ofMinutes(10);
+        };
+    var settings = new HashMap<String, String>();
+    settings.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
+    settings.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(SEGMENT.toMillis()));
+    settings.put(
+        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(Math.max(1, replicas - 1)));
+    if (topic == Topic.REPORTS) {
+      // Uploads are rare, and the sender may delete its file once it has the answer.
+      settings.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
+    }
+    int count = topic == Topic.REPORTS || topic == Topic.DEAD_LETTERS ? 1 : partitions;
+    return new NewTopic(name(topic), count, (short) replicas).configs(settings);
+  }
+}

@@ -1,0 +1,72 @@
+package io.pinwatch.standalone;
+
+import io.pinwatch.alert.FindingOpened;
+import io.pinwatch.analysis.Streams;
+import io.pinwatch.report.Formats;
+import io.pinwatch.run.Finding;
+import io.quarkus.vertx.http.HttpServerStart;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Destroyed;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.ObservesAsync;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+
+/** The station's view into Quarkus: when the services are up and down, and what they find. */
+@Singleton
+class Services {
+  private static final CompletableFuture<Streams> LISTENING = new CompletableFuture<>();
+  private static final CountDownLatch STOPPED = new CountDownLatch(1);
+  private static volatile boolean watching;
+
+  static void awaitReady() throws InterruptedException {
+    Streams streams = LISTENING.join();
+    while (!streams.isReady()) {
+      Thread.sleep(20);
+    }
+  }
+
+  static void markWatching() {
+    watching = true;
+  }
+
+  /** They need the broker until then, to save their state. */
+  static void awaitStopped(Duration patience) throws InterruptedException {
+    if (LISTENING.isDone()) {
+      var _ = STOPPED.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  void listening(@ObservesAsync HttpServerStart unused, Streams streams) {
+    LISTENING.complete(streams);
+  }
+
+  static void stopped(@Observes @Destroyed(ApplicationScoped.class) Object unused) {
+    STOPPED.countDown();
+  }
+
+  @Produces
+  @Readiness
+  HealthCheck collector() {
+    return () -> HealthCheckResponse.named("collector").status(watching).build();
+  }
+
+  void announce(@Observes FindingOpened opened) {
+    Finding finding = opened.finding();
+    System.out.printf(
+        "%n%s: %s (%s), %s%n  %s%n  Fix: %s%n",
+        Formats.visible(opened.jobId()),
+        finding.kind().id(),
+        finding.cause().id(),
+        finding.severity().id(),
+        Formats.visible(finding.summary()),
+        Formats.visible(finding.fix()));
+  }
+}

@@ -1,0 +1,105 @@
+package io.pinwatch.standalone.demo;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Gatherers;
+
+/** Runs the workloads again and again: as many at once as have two cores to themselves. */
+public final class Demo implements AutoCloseable {
+  private static final Duration TURN = Duration.ofSeconds(15);
+  private static final Duration ALL_AT_ONCE = Duration.ofMinutes(5);
+
+  private final List<Integer> pus;
+  private final Thread director = Thread.ofPlatform().name("demo").unstarted(this::direct);
+
+  private Demo(List<Integer> pus) {
+    this.pus = pus;
+  }
+
+  /** One PU of each core that this process may use. */
+  public static List<Integer> usableCores() {
+    return List.of(0, 1);
+  }
+
+  public static Demo start() {
+    var demo = new Demo(usableCores());
+    demo.director.start();
+    return demo;
+  }
+
+  private void direct() {
+    List<Workload> all = pus.size() < 2 ? List.of(Workload.STACKED) : List.of(Workload.values());
+    List<List<Workload>> turns =
+        all.stream().gather(Gatherers.windowFixed(Math.max(1, pus.size() / 2))).toList();
+    try {
+      for (int round = 0; ; round++) {
+        for (List<Workload> turn : turns) {
+          run(turn, turns.size() == 1 ? ALL_AT_ONCE : TURN, round == 0);
+        }
+      }
+    } catch (InterruptedException _) {
+      // The demo is over.
+    } catch (IOException | URISyntaxException e) {
+      System.err.println("pinwatch: the demo cannot start its workloads: " + e.getMessage());
+    }
+  }
+
+  private void run(List<Workload> turn, Duration length, boolean introduce)
+      throws IOException, URISyntaxException, InterruptedException {
+    var running = new ArrayList<Process>();
+    try {
+      for (Workload workload : turn) {
+        if (introduce) {
+          System.out.printf("%nStarting %s: %s.%n", jobOf(workload), workload.description);
+        }
+        int first = 2 * running.size();
+        running.add(launch(workload, pus.get(first), pus.get((first + 1) % pus.size())));
+      }
+      Thread.sleep(length);
+    } finally {
+      running.forEach(Process::destroy);
+    }
+    for (Process process : running) {
+      process.waitFor();
+    }
+  }
+
+  private static Process launch(Workload workload, int first, int second)
+      throws IOException, URISyntaxException {
+    var jar = Path.of(Workload.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    var process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx16m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                jar.toString(),
+                Workload.class.getName(),
+                workload.name(),
+                Integer.toString(first),
+                Integer.toString(second))
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    // Inside a batch job, the scheduler's variables would make them all one job.
+    process.environment().clear();
+    process.environment().put("PINWATCH_JOB", jobOf(workload));
+    return process.start();
+  }
+
+  private static String jobOf(Workload workload) {
+    return "demo-" + workload.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public void close() {
+    director.interrupt();
+  }
+}

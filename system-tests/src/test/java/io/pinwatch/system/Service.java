@@ -1,0 +1,72 @@
+package io.pinwatch.system;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One of the three services as a process of its own, set up by environment variables alone. */
+public final class Service implements AutoCloseable {
+  private final Path folder;
+  private final String name;
+  private final Site site;
+  private final Map<String, String> environment;
+  private Program program;
+
+  /**
+   * Starts it without waiting.
+   *
+   * @param name ingest, analysis or alert
+   * @param token the one that {@link #site} sends
+   */
+  public Service(Path folder, String name, String token, Map<String, String> environment) {
+    this.folder = folder;
+    this.name = name;
+    this.site = Site.onFreePort(token);
+    this.environment = new HashMap<>(environment);
+    this.environment.put("QUARKUS_HTTP_HOST", "127.0.0.1");
+    this.environment.put("QUARKUS_HTTP_PORT", Integer.toString(site.port()));
+    start(Map.of());
+  }
+
+  /** Kills it with SIGKILL, and starts it with some variables changed. */
+  public void crashAndRestart(Map<String, String> changes) {
+    program.close();
+    start(changes);
+    awaitReady();
+  }
+
+  private void start(Map<String, String> changes) {
+    environment.putAll(changes);
+    Path jar = Program.CHECKOUT.resolve(name + "-service/target/quarkus-app/quarkus-run.jar");
+    program =
+        Program.start(
+            folder,
+            environment,
+            List.of(
+                Program.JAVA,
+                "-Xmx256m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-jar",
+                jar.toString()));
+  }
+
+  public void awaitReady() {
+    site.awaitReady(program);
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  @Override
+  public void close() {
+    program.close();
+  }
+}
