@@ -7,4 +7,6 @@
     !{boolean over = Words.isOver(finding, job);}
     <span class="badge ${over ? "ended" : finding.severity().id()}" title="${finding.summary()}">${Words.title(finding.kind())}, ${over ? "over" : finding.severity().id()}</span>
   @endif
+@else
+  <span class="hint">none</span>
 @endfor

@@ -1,15 +1,13 @@
-@import io.pinwatch.report.Column
 @import io.pinwatch.report.Comparison
 @import io.pinwatch.report.Formats
 @import io.pinwatch.report.html.PageData
-@import java.util.Set
+@import io.pinwatch.report.html.Words
 @param Comparison comparison
 !{var rows = comparison.rows();}
-!{var shown = Set.of("load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
-!{var measures = Column.known(Column.METRICS, rows.stream().map(row -> row.run().metrics()).toList()).stream().filter(column -> shown.contains(column.key())).toList();}
+!{var measures = Words.measures(rows.stream().map(Comparison.Row::run).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
 <section id="comparison" aria-label="Side by side">
   <h2>Side by side</h2>
-  <p class="hint">Each run is set against the first. Threads are those that share the work.</p>
+  <p class="hint">${comparison.basis() == null ? "Without a time for each run, there is no speedup." : "Each run is set against the first."} Threads are those that share the work.</p>
   <div class="scroll" tabindex="0">
     <table>
       <thead>

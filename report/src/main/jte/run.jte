@@ -11,8 +11,13 @@
     @for(var finding : Words.inOrder(run.findings(), run.job()))
       @template.finding(finding = finding, over = Words.isOver(finding, run.job()))
     @else
-      <section class="finding clear">
-        <p><span class="badge">No findings</span> Nothing in this data shows a placement that wastes the machine.</p>
+      !{boolean worked = run.metrics().workers() != null && run.metrics().workers() > 0 || !run.regions().isEmpty();}
+      <section class="finding ${worked ? "clear" : "ended"}">
+        <p>
+          <span class="badge">No findings</span>
+          ${worked ? "Nothing in this data shows a placement that wastes the machine." : "No thread was seen at work, so there is nothing to judge."}
+          ${run.notes().isEmpty() ? "" : "See the notes below."}
+        </p>
       </section>
     @endfor
     @for(String note : run.notes())
@@ -28,7 +33,7 @@
       <h2>Measures</h2>
       <dl class="measures">
         @for(var measure : measures)
-          !{String now = run.rolling() == null || measure.key().endsWith("_seconds") || measure.key().equals("migrations") ? "" : measure.text(run.rolling());}
+          !{String now = Words.now(measure, run.rolling());}
           <div>
             <dt>${measure.title()}</dt>
             <dd><b>${measure.text(run.metrics())}</b> @if(!now.isEmpty())<span class="hint">now ${now}</span>@endif</dd>

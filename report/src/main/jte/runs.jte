@@ -1,18 +1,31 @@
 @import io.pinwatch.report.Comparison
 @import io.pinwatch.report.Formats
+@import io.pinwatch.report.html.Download
 @import io.pinwatch.report.html.PageData
 @import io.pinwatch.report.html.RunPage
+@import java.util.List
 @param RunPage page
 !{var runs = page.runs();}
+!{var downloads = page.downloads();}
 @template.layout(title = page.title(), served = page.served(), live = page.live(), content = @`
   <div class="heading">
     <h1>${Formats.visible(page.title())}</h1>
     @if(runs.size() == 1 && runs.getFirst().job() != null)
       @template.state(state = runs.getFirst().job().state())
     @endif
-    <div class="tools">
-      <button data-save="runs-json" data-name="pinwatch.json">Download JSON</button>
-    </div>
+    @if(page.reportQuery() != null)
+      <a href="/compare?${page.reportQuery()}">All runs of this report, side by side</a>
+    @endif
+    <nav id="downloads" class="tools" aria-label="Downloads">
+      <span class="hint">Download</span>
+      @for(var file : downloads)
+        @if(page.served())
+          <a class="button" href="/download/${file.fileName()}?${page.query()}" download>${file.label()}</a>
+        @else
+          <button data-save="${file.fileName()}">${file.label()}</button>
+        @endif
+      @endfor
+    </nav>
   </div>
   @if(runs.size() > 1)
     @template.comparison(comparison = Comparison.of(runs))
@@ -27,5 +40,7 @@
     @template.run(run = runs.get(at), id = "run" + at)
   @endfor
   <data id="columns" value="${PageData.columns()}"></data>
-  <data id="runs-json" value="${PageData.packedJson(runs)}"></data>
+  @for(var file : page.served() ? List.of(Download.JSON) : downloads)
+    <data id="${file.fileName()}" value="${PageData.packed(runs, file)}"></data>
+  @endfor
 `)

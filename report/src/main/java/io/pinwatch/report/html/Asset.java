@@ -30,6 +30,8 @@ public enum Asset {
       "tables.js",
       "run.js",
       "controls.js",
+      "live.js",
+      "cluster.js",
       "page.js"),
   STYLE("pinwatch.css", "text/css", "uPlot.min.css", "page.css", "views.css");
 
@@ -52,8 +54,8 @@ public enum Asset {
     digest = sha256(text);
   }
 
-  public String fileName() {
-    return fileName;
+  public String path() {
+    return "/assets/" + fileName;
   }
 
   public String mediaType() {
@@ -66,7 +68,7 @@ public enum Asset {
 
   /** Changes with the text, so that browsers may keep what it names for ever. */
   public String url() {
-    return "/assets/" + fileName + "?v=" + Integer.toHexString(digest.hashCode());
+    return path() + "?v=" + Integer.toHexString(digest.hashCode());
   }
 
   /** Names the text in a content security policy. */

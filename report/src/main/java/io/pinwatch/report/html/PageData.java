@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pinwatch.report.Column;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.json.JsonWriter;
-import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -31,15 +30,7 @@ public final class PageData {
       @Nullable Double speedup,
       @Nullable Double efficiency) {}
 
-  private interface Format {
-    void write(List<Run> runs, OutputStream out) throws IOException;
-  }
-
   private PageData() {}
-
-  public static String packedJson(List<Run> runs) {
-    return packed(runs, RunJson::write);
-  }
 
   public static String columns() {
     return json(
@@ -67,10 +58,10 @@ public final class PageData {
   }
 
   /** Gzipped and in Base64, which makes a large page several times smaller. */
-  private static String packed(List<Run> runs, Format format) {
+  public static String packed(List<Run> runs, Download file) {
     var bytes = new ByteArrayOutputStream();
     try (var out = new BufferedOutputStream(new QuickGzip(bytes), BUFFER_BYTES)) {
-      format.write(runs, out);
+      file.write(runs, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -5,16 +5,18 @@ import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The page of one run, or of several side by side.
  *
- * @param served whether a service serves it; otherwise it is one self-contained file
+ * @param query what selects these runs at the service that serves the page; null in a file
+ * @param reportQuery what selects all runs of this run's report, if it has others
  */
-public record RunPage(List<Run> runs, boolean served) {
+public record RunPage(List<Run> runs, @Nullable String query, @Nullable String reportQuery) {
   /** Writes a self-contained file in UTF-8, and leaves the stream open. */
   public static void write(List<Run> runs, OutputStream out) throws IOException {
-    out.write(new RunPage(runs, false).bytes());
+    out.write(new RunPage(runs, null, null).bytes());
   }
 
   public byte[] bytes() {
@@ -25,9 +27,17 @@ public record RunPage(List<Run> runs, boolean served) {
     return runs.size() == 1 ? runs.getFirst().name() : runs.size() + " runs";
   }
 
+  public boolean served() {
+    return query != null;
+  }
+
   /** Whether the page goes on updating itself. */
   public boolean live() {
-    return served
+    return served()
         && runs.stream().anyMatch(run -> run.job() != null && run.job().state() != Job.State.ENDED);
+  }
+
+  public List<Download> downloads() {
+    return Download.offered(runs, served());
   }
 }

@@ -1,9 +1,11 @@
 package io.pinwatch.report.html;
 
+import io.pinwatch.report.Column;
 import io.pinwatch.report.Formats;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Kind;
+import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.Run;
 import io.pinwatch.topology.Distance;
@@ -22,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The model in the words of the pages. A map holds labels and values, without the unknown ones. */
 public final class Words {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
 
   private static final Map<String, String> ACRONYMS =
       Map.of("pu", "PU", "pus", "PUs", "cpu", "CPU", "numa", "NUMA", "smt", "SMT", "l3", "L3");
@@ -59,8 +58,21 @@ public final class Words {
         + (hours ? " core-hours" : " core-seconds");
   }
 
-  public static String time(long epochMillis) {
-    return TIME.format(Instant.ofEpochMilli(epochMillis));
+  public static String minute(long epochMillis) {
+    return time(epochMillis, "uuuu-MM-dd HH:mm");
+  }
+
+  /** Those of the named measures that some run has. */
+  public static List<Column<Metrics>> measures(List<Run> runs, String... keys) {
+    return Column.known(Column.METRICS, runs.stream().map(Run::metrics).toList()).stream()
+        .filter(column -> List.of(keys).contains(column.key()))
+        .toList();
+  }
+
+  /** A measure over the rolling window, unless it is a total, which would only confuse. */
+  public static String now(Column<Metrics> measure, @Nullable Metrics rolling) {
+    boolean total = measure.unit() == Column.Unit.SECONDS || measure.key().equals("migrations");
+    return rolling == null || total ? "" : measure.text(rolling);
   }
 
   public static Map<String, String> facts(Run run) {
@@ -71,7 +83,10 @@ public final class Words {
       put(facts, "User", job.user());
       put(facts, "Namespace", job.namespace());
       put(facts, "Cluster", job.cluster());
-      put(facts, "Started", time(job.startedAt()));
+      put(facts, "Started", time(job.startedAt(), "uuuu-MM-dd HH:mm:ss 'UTC'"));
+      if (job.state() != Job.State.ENDED) {
+        put(facts, "Last sample", time(job.sampledAt(), "HH:mm:ss 'UTC'"));
+      }
     }
     put(facts, "Nodes", Formats.number(run.metrics().nodes()));
     put(facts, "Processes", Formats.number(run.metrics().processes()));
@@ -108,6 +123,11 @@ public final class Words {
       put(counts, label(distance.id()), Formats.number(count));
     }
     return counts;
+  }
+
+  private static String time(long epochMillis, String pattern) {
+    return DateTimeFormatter.ofPattern(pattern, Locale.ROOT)
+        .format(Instant.ofEpochMilli(epochMillis).atOffset(ZoneOffset.UTC));
   }
 
   private static String evidenceValue(String key, double value) {

@@ -39,7 +39,7 @@ async function copy(button) {
 /** @param {HTMLElement} button */
 async function save({ dataset }) {
   const url = URL.createObjectURL(await unpacked(dataset.save ?? "").blob());
-  el("a", { href: url, download: dataset.name }).click();
+  el("a", { href: url, download: dataset.save }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60000);
 }
 

@@ -1,5 +1,8 @@
 // Building and updating elements. Strings only ever become text nodes, never markup.
 
+/** What the reader opened or chose is never updated. */
+const READERS_ATTRIBUTES = ["open", "hidden"];
+
 /**
  * @param {string} tag
  * @param {Record<string, string | number | false | undefined>} attributes
@@ -82,7 +85,7 @@ function morphNode(old, fresh) {
   if ("kept" in old.dataset && "kept" in fresh.dataset) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (READERS_ATTRIBUTES.includes(name) || value === old.getAttribute(name)) continue;
     if (value === null) old.removeAttribute(name);
     else setAttribute(old, name, value);
   }

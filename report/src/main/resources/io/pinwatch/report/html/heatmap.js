@@ -32,7 +32,7 @@ class HeatMap {
       el(
         "p",
         { class: "legend" },
-        el("span", {}, el("i", { class: "ramp" }), "0 to 100% of the thread's CPU time"),
+        el("span", {}, el("i", { class: "ramp heat" }), "0 to 100% of the thread's CPU time"),
         this.readout,
         this.reset,
       ),
@@ -98,7 +98,7 @@ class HeatMap {
         axis({
           ...cells(36, (at) => String(this.usage.pus[at]?.pu ?? "")),
           size: HEAT_AXIS - 22,
-          label: "PU, in the machine's order",
+          label: "PU, core by core",
         }),
         axis({
           ...cells(18, (at) => this.rowLabel(at)),
@@ -156,7 +156,7 @@ class HeatMap {
       const left = bbox.left + (at % columns) * width;
       const top = bbox.top + Math.floor(at / columns) * height;
       // The root keeps a thread that is spread over many PUs visible.
-      const strength = 0.08 + 0.92 * Math.sqrt(share);
+      const strength = 0.03 + 0.97 * Math.sqrt(share);
       ctx.globalAlpha = strength;
       ctx.fillStyle = accent;
       ctx.fillRect(

@@ -51,14 +51,14 @@ class MachineView {
           ...this.picker.option(
             String(pu.pu),
             pu === chosen,
-            joined(`PU ${pu.pu}`, puFacts(pu, outside(pu))),
+            joined(`PU ${pu.pu}`, ...puFacts(pu, outside(pu))),
           ),
           ...shaded(level, "pu", isCrowded(pu) && "crowded", outside(pu) && "outside"),
         },
         size === "small" ? isCrowded(pu) && "!" : puFace(pu, amount, size === "large"),
       );
     };
-    this.picker.show(`machine ${size}`, boxes(pus, 0, cell));
+    this.picker.show(`machine ${size}${pus.length <= 4 ? " tiny" : ""}`, boxes(pus, 0, cell));
     morph(this.legend, machineLegend(timed, pus, pus.some(outside)));
     morph(this.detail, puDetail(chosen, outside(chosen)));
   }
@@ -102,21 +102,21 @@ function puFace(pu, amount, large) {
   }
   return [
     el("small", {}, `PU ${pu.pu}`),
-    el("b", {}, amount === 0 ? "idle" : use),
+    el("b", {}, amount === 0 ? "unused" : use),
     el("span", { class: "dots" }, "●".repeat(Math.min(pu.threads, DRAWN_THREADS))),
     pu.threads > 0 && el("span", {}, isCrowded(pu) && "! ", counted(pu.threads, "thread")),
   ];
 }
 
-/** @type {(pu: PuUsage, outside: boolean) => string} */
+/** @type {(pu: PuUsage, outside: boolean) => string[]} */
 function puFacts(pu, outside) {
-  return joined(
+  return [
     pu.use !== undefined && `${wholePercent(pu.use)} used`,
     pu.share !== undefined && `${percent(pu.share)} of the node's CPU time`,
     pu.threads > 0 && counted(pu.threads, "working thread"),
     isCrowded(pu) && `${pu.queue?.toFixed(1)} waiting on average`,
     outside && "outside the allocation",
-  );
+  ].filter((fact) => fact !== false);
 }
 
 /** @type {(timed: boolean, pus: PuUsage[], someOutside: boolean) => HTMLElement[]} */
@@ -164,7 +164,7 @@ function puDetail(pu, outside) {
   const more = visits.length - rows.length;
   return [
     el("h3", {}, joined(`PU ${pu.pu}`, pu.core !== undefined && `core ${pu.core}`)),
-    el("p", { class: "hint" }, puFacts(pu, outside)),
+    ...puFacts(pu, outside).map((fact) => el("p", { class: "hint" }, fact)),
     ...(rows.length ? [el("table", {}, el("thead", {}, head), el("tbody", {}, rows))] : []),
     ...(more ? [el("p", { class: "hint" }, `And ${more} more, in the PU-centered table.`)] : []),
   ];

@@ -29,10 +29,7 @@ class NodesView {
   show(nodes, chosen) {
     this.element.hidden = nodes.length < 2;
     const named = nodes.length <= NAMED_NODES;
-    const most = nodes.reduce(
-      (most, node) => Math.max(most, node.metrics.average_active_threads ?? 0),
-      0,
-    );
+    const most = largest(nodes, (node) => node.metrics.average_active_threads);
     const tiles = nodes.map((node) => {
       const { average_active_threads: active, wait_ratio: wait } = node.metrics;
       const waits = (wait ?? 0) >= WAITING_NODE;

@@ -19,8 +19,8 @@ async function drawPage() {
     cell.className = "bar";
     cell.style.setProperty("--bar", cell.dataset.bar ?? "");
   }
-  if (document.getElementById("runs-json")) {
-    pageRuns = (await unpacked("runs-json").json()).runs;
+  if (document.getElementById("pinwatch.json")) {
+    pageRuns = (await unpacked("pinwatch.json").json()).runs;
     drawChosenRun();
   }
 }
@@ -42,6 +42,10 @@ async function startPage() {
   startControls();
   document.addEventListener("change", (event) => hit(event, "[name=run]") && drawChosenRun());
   await drawPage();
+  if (document.getElementById("status")) {
+    const live = new LiveUpdates(drawPage);
+    if (document.getElementById("search")) startCluster(live);
+  }
   document.body.classList.add("ready");
 }
 

@@ -47,12 +47,12 @@ class Picker {
 }
 
 /**
- * The attributes that shade a cell. Past the middle of the ramp, its text changes colour.
+ * The attributes that shade a cell.
  * @type {(level: number, ...classes: (string | false | undefined)[]) => Record<string, string>}
  */
 function shaded(level, ...classes) {
   return {
-    class: ["shaded", level > 0.6 && "deep", ...classes].filter(Boolean).join(" "),
+    class: ["shaded", level === 0 && "unused", ...classes].filter(Boolean).join(" "),
     style: `--level: ${level.toFixed(2)}`,
   };
 }

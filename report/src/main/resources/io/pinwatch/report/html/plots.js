@@ -109,7 +109,7 @@ class LineChart {
     const accent = () => themeColour("accent");
     return {
       height: this.x.height ?? 170,
-      padding: [10, 16, 0, 0],
+      padding: [10, 24, 0, 0],
       legend: { show: false },
       cursor: {
         y: false,

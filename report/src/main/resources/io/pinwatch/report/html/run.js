@@ -12,8 +12,8 @@ function section(title, explanation, ...content) {
 }
 
 class RunView {
-  /** The name of the node that is drawn. */
-  chosen = new URLSearchParams(location.search).get("node");
+  /** The name of the node that is drawn. @type {string | undefined} */
+  chosen;
   redraw = () => {};
   nodes = new NodesView((name) => this.choose(name));
   machine = new MachineView();
@@ -56,6 +56,5 @@ class RunView {
     this.chosen = name;
     this.heatMap.zoom = undefined;
     this.redraw();
-    dispatchEvent(new CustomEvent("nodechosen", { detail: name }));
   }
 }

@@ -54,6 +54,7 @@ class TimelineView {
 function clock(time) {
   if (time < 60) return `${Number(time.toFixed(1))} s`;
   const whole = Math.round(time);
+  if (whole < 3600 && whole % 60 === 0) return `${whole / 60} min`;
   const two = (/** @type {number} */ part) => String(Math.floor(part) % 60).padStart(2, "0");
   return whole < 3600
     ? `${Math.floor(whole / 60)}:${two(whole)} min`

@@ -1,6 +1,6 @@
 // Turns a node's threads, each with its PUs, into its PUs, each with its threads.
 
-/** A thread is counted on a PU only if it did this much of what the node's busiest thread did. */
+/** A PU or a thread with less than this part of the busiest one's time is not at work. */
 const WORKING_SHARE = 0.1;
 
 /** A PU is crowded when this many threads wait for it, on average. */
@@ -26,7 +26,7 @@ function measureUsage(node, wall) {
   const threads = node.processes.flatMap((process) =>
     process.threads.filter((thread) => thread.pus).map((thread) => ({ process, thread })),
   );
-  const busiest = threads.reduce((most, { thread }) => Math.max(most, weightOf(thread) ?? 0), 0);
+
   const total = threads.reduce((sum, { thread }) => sum + (weightOf(thread) ?? 0), 0);
   for (const { process, thread } of threads) {
     const weight = weightOf(thread);
@@ -35,7 +35,7 @@ function measureUsage(node, wall) {
       byNumber.set(number, pu);
       const nodeShare = weight === undefined || !total ? undefined : (weight * share) / total;
       pu.visits.push({ process, thread, share, nodeShare });
-      if ((weight ?? busiest) >= busiest * WORKING_SHARE) pu.threads += share;
+
       if (wall && thread.wait_seconds !== undefined) {
         pu.queue = (pu.queue ?? 0) + (thread.wait_seconds * share) / wall;
       }
@@ -44,12 +44,30 @@ function measureUsage(node, wall) {
   const pus = Array.from(byNumber.values()).sort(inMachineOrder);
   const cpu = node.metrics.cpu_seconds;
   for (const pu of pus) {
-    pu.threads = Math.round(pu.threads);
     if (total) pu.share ??= pu.visits.reduce((sum, visit) => sum + (visit.nodeShare ?? 0), 0);
     if (pu.share !== undefined && cpu !== undefined) pu.cpu_seconds = pu.share * cpu;
     if (pu.cpu_seconds !== undefined && wall) pu.use = Math.min(1, pu.cpu_seconds / wall);
   }
+  const busiest = largest(pus, (pu) => pu.share);
+  for (const pu of pus) {
+    if ((pu.share ?? 0) >= busiest * WORKING_SHARE) pu.threads = workingThreads(pu.visits);
+  }
   return { pus, byNumber, threads };
+}
+
+/**
+ * Threads are compared with the others on their PU, since those that share one get little time.
+ * @type {(visits: Visit[]) => number}
+ */
+function workingThreads(visits) {
+  const least = largest(visits, (visit) => visit.nodeShare) * WORKING_SHARE;
+  const working = visits.filter((visit) => (visit.nodeShare ?? 0) >= least);
+  return Math.round(working.reduce((sum, visit) => sum + visit.share, 0));
+}
+
+/** @type {<T>(items: T[], value: (item: T) => number | undefined) => number} */
+function largest(items, value) {
+  return items.reduce((most, item) => Math.max(most, value(item) ?? 0), 0);
 }
 
 /** @type {(thread: ThreadRun) => number | undefined} */
@@ -90,7 +108,14 @@ function puSet(list) {
   return pus;
 }
 
-/** @type {<T, K>(items: T[], key: (item: T) => K) => [K, T[]][]} */
+/**
+ * Map.groupBy does this, but the browsers of cluster desktops are often older than it.
+ * @type {<T, K>(items: T[], key: (item: T) => K) => [K, T[]][]}
+ */
 function grouped(items, key) {
-  return Array.from(Map.groupBy(items, key));
+  const groups = new Map();
+  for (const item of items) {
+    if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
+  }
+  return Array.from(groups);
 }

@@ -1,0 +1,90 @@
+// Keeps a served page current: fetches it again, and changes in place only what differs.
+
+const REFRESH_MILLIS = 2000;
+
+/** A page that is slow to make or draw rests this many times as long as that took. */
+const REST_FACTOR = 10;
+const LONGEST_REST_MILLIS = 30000;
+
+class LiveUpdates {
+  paused = false;
+  timer = 0;
+  /** Counts requests, so that a slow answer never replaces a newer one. */
+  latest = 0;
+  main = all("main")[0];
+  status = all("#status")[0];
+  pause = all("#pause")[0];
+
+  /** @param {() => Promise<void>} draw */
+  constructor(draw) {
+    this.draw = draw;
+    this.pause.addEventListener("click", () => {
+      this.paused = !this.paused;
+      this.pause.textContent = this.paused ? "Resume" : "Pause";
+      this.latest++;
+      this.schedule(0);
+    });
+    document.addEventListener("visibilitychange", () => this.schedule(0));
+    this.schedule(Math.max(REFRESH_MILLIS, performance.now()));
+  }
+
+  /** @type {(millis: number, trouble?: string) => void} */
+  schedule(millis, trouble) {
+    const live = "live" in this.main.dataset;
+    const text = trouble ?? (!live ? "" : this.paused ? "Paused" : "Live");
+    if (this.status.textContent !== text) this.status.textContent = text;
+    this.status.className = trouble ? "badge warning" : "hint";
+    this.pause.hidden = !live;
+    clearTimeout(this.timer);
+    if (live && !this.paused && !document.hidden)
+      this.timer = setTimeout(() => this.refresh(), millis);
+  }
+
+  async refresh() {
+    const started = performance.now();
+    const request = ++this.latest;
+    const answer = await ask(location.href);
+    if (request !== this.latest) return;
+    const fresh =
+      answer.ok && new DOMParser().parseFromString(answer.text, "text/html").querySelector("main");
+    if (fresh) {
+      const focused = document.activeElement;
+      morphNode(this.main, fresh);
+      if (focused instanceof HTMLElement && focused !== document.activeElement)
+        focused.focus({ preventScroll: true });
+      await this.draw();
+    }
+    const rest = clamp(
+      (performance.now() - started) * REST_FACTOR,
+      REFRESH_MILLIS,
+      LONGEST_REST_MILLIS,
+    );
+    this.schedule(rest, fresh ? undefined : `Out of date: ${troubleOf(answer.status)}`);
+  }
+}
+
+/**
+ * The status is 0 when no answer came.
+ * @type {(url: string, options?: RequestInit) => Promise<{ok: boolean, status: number, text: string}>}
+ */
+async function ask(url, options) {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(120000), ...options });
+    return { ok: response.ok, status: response.status, text: await response.text() };
+  } catch {
+    return { ok: false, status: 0, text: "" };
+  }
+}
+
+/** @type {(status: number) => string} */
+function troubleOf(status) {
+  /** @type {Record<number, string>} */
+  const reasons = {
+    0: "the server does not answer",
+    401: "log in again",
+    403: "your log-in does not allow this",
+    404: "the job is no longer kept",
+    503: "the server is not ready",
+  };
+  return reasons[status] ?? `the server answered ${status}`;
+}

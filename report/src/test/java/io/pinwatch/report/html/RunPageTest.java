@@ -1,0 +1,101 @@
+package io.pinwatch.report.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pinwatch.report.SampleRuns;
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Run;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Test;
+
+class RunPageTest {
+  private static final Run FULL = SampleRuns.of(SampleRuns.FULL);
+  private static final Run BARE =
+      SampleRuns.of("{\"format_version\":1,\"runs\":[{\"name\":\"a\"}]}");
+
+  @Test
+  void findingHasEvidenceAndOneButtonForEachThingToType() {
+    Document page = file(FULL);
+
+    assertThat(page.select(".finding").text())
+        .contains("critical", "Oversubscription", "Wait ratio 50.0%", "9 core-seconds wasted");
+    assertThat(page.select(".fix code:has(+ button.copy)").eachText())
+        .containsExactly("taskset -c 0-1");
+  }
+
+  @Test
+  void fileAsksForNothingAndNeverUpdates() {
+    Document page = file(FULL);
+
+    assertThat(page.select("[src], [href]:not([href^=data:]), form, [data-live]")).isEmpty();
+    assertThat(page.select("meta[http-equiv]").attr("content"))
+        .startsWith("default-src 'none'")
+        .doesNotContain("unsafe");
+  }
+
+  @Test
+  void fileCarriesItsRunsUnchanged() throws IOException {
+    byte[] packed = Base64.getDecoder().decode(file(FULL).getElementById("pinwatch.json").val());
+
+    try (var in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+      assertThat(RunJson.read("page", in.readAllBytes())).containsExactly(FULL);
+    }
+  }
+
+  @Test
+  void whatIsUnknownIsLeftOut() {
+    assertThat(file(FULL).select(".measures dt").eachText())
+        .contains("Wall time", "Migrations")
+        .doesNotContain("Waiting", "Pinned");
+    Document bare = file(BARE, BARE);
+    assertThat(bare.select(".measures, .facts, .glossary, #regions-by-run")).isEmpty();
+    assertThat(bare.select("#comparison th").eachText()).doesNotContain("Speedup");
+    assertThat(bare.select("#downloads button").eachText()).containsExactly("JSON", "Runs CSV");
+  }
+
+  @Test
+  void servedPageIsLiveOnlyWhileItsJobRuns() {
+    Run ended = SampleRuns.of(SampleRuns.FULL.replace("running", "ended"));
+
+    assertThat(parse(new RunPage(List.of(FULL), "job=41", null).bytes()).select("[data-live]"))
+        .hasSize(1);
+    assertThat(parse(new RunPage(List.of(ended), "job=41", null).bytes()).select("[data-live]"))
+        .isEmpty();
+  }
+
+  @Test
+  void findingWhoseCauseIsGoneSaysSo() {
+    Run run =
+        SampleRuns.of(SampleRuns.FULL.replace("\"evidence\"", "\"closed_seconds\":5,\"evidence\""));
+
+    assertThat(file(run).select(".finding .badge").text()).isEqualTo("over, was critical");
+  }
+
+  @Test
+  void clusterPageLinksAnyIdAndKeepsTheSearchWhilePaging() {
+    Run run = SampleRuns.of(SampleRuns.FULL.replace("\"41\"", "\"a/b <i>?\""));
+    var rows = List.of(new ClusterPage.Row(run, "<i>", 36_000));
+
+    Document page = parse(new ClusterPage(rows, "\"><i>&", 50, 200).bytes());
+
+    assertThat(page.select("i")).isEmpty();
+    assertThat(page.select("tbody a").attr("href")).isEqualTo("/jobs/a%2Fb%20%3Ci%3E%3F");
+    assertThat(page.select("tbody").text()).contains("a/b <i>?", "10 core-hours", "u1");
+    assertThat(page.select("#next").attr("href")).isEqualTo("/?q=%22%3E%3Ci%3E%26&offset=100");
+  }
+
+  private static Document file(Run... runs) {
+    return parse(new RunPage(List.of(runs), null, null).bytes());
+  }
+
+  private static Document parse(byte[] html) {
+    return Jsoup.parse(new String(html, UTF_8));
+  }
+}
