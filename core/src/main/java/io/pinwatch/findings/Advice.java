@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +52,12 @@ final class Advice {
     this.process = activity.processOf(worker);
     this.scheduler = activity.traits().getScheduler();
     this.processes =
-        (int) Arrays.stream(crew.workers()).map(other -> owners[other]).distinct().count();
-    this.threads = Usage.filter(crew.workers(), other -> owners[other] == owners[worker]).length;
+        (int)
+            Math.max(
+                1, Arrays.stream(crew.workers()).map(other -> owners[other]).distinct().count());
+    // A report without times has no workers.
+    int[] counted = crew.workers().length > 0 ? crew.workers() : crew.threads();
+    this.threads = Usage.filter(counted, other -> owners[other] == owners[worker]).length;
   }
 
   /** A sentence on where a narrow mask comes from, if that can be told. */
@@ -263,7 +268,21 @@ final class Advice {
   }
 
   String spreadOverCores() {
+    String binding = bindRanks(1);
+    if (threads == 1 && binding != null) {
+      return "Give each rank a core of its own: "
+          + (process.launcher() == Launcher.SRUN ? "`srun --hint=nomultithread`" : binding)
+          + ".";
+    }
+    // The runtimes' own variables would override or contradict the standard ones.
+    String overriding =
+        String.join(
+            " ",
+            Stream.of("GOMP_CPU_AFFINITY", "KMP_AFFINITY")
+                .filter(name -> !variable(name).isEmpty())
+                .toList());
     return "Run one thread on each core: "
+        + (overriding.isEmpty() ? "" : "`unset " + overriding + "` and set ")
         + BIND_OPENMP
         + switch (process.launcher()) {
           case SRUN -> ", with `srun --hint=nomultithread`.";

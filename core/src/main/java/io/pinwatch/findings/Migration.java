@@ -16,11 +16,14 @@ import java.util.function.IntPredicate;
  * second ({@code unpinned}). Hops between SMT siblings do not count.
  *
  * <p>A report has no counts: there it fires when the peers spend 10% of their time off their main
- * cores. Without PU data, stays much shorter than the CPU time are only a hint.
+ * cores. Where it does not say which PUs form a core, that is only a hint, and so are stays much
+ * shorter than the CPU time where it has no PU data.
  */
 final class Migration implements NodeRule {
   static final double OFF_CORE = 0.1;
   private static final double NUMA_CHANGES = 1;
+  private static final String MAYBE_SIBLINGS =
+      " The report does not tell whether they change core or only hop between SMT siblings.";
 
   @Override
   public Optional<Finding> judge(Crew crew, Thresholds limits) {
@@ -97,8 +100,10 @@ final class Migration implements NodeRule {
     double offCore =
         Arrays.stream(peers).mapToDouble(peer -> usage.offCore[peer] * usage.cpu[peer]).sum() / cpu;
     double stays = Usage.sum(usage.samePu, peers) / cpu;
+    boolean coresKnown =
+        crew.activity().place().topology().pus().stream().allMatch(pu -> pu.core() != null);
     Draft draft = new Draft(Cause.UNPINNED).evidence("threads", peers.length);
-    if (offCore >= OFF_CORE) {
+    if (offCore >= OFF_CORE && coresKnown) {
       return draft
           .evidence("off_core_ratio", offCore)
           .saying(
@@ -106,6 +111,17 @@ final class Migration implements NodeRule {
                   + " threads spend "
                   + Words.percent(offCore)
                   + " of their time away from their main cores, leaving warm caches behind.",
+              Advice.to(crew).pin());
+    } else if (offCore >= OFF_CORE) {
+      return draft
+          .severity(Severity.INFO)
+          .evidence("off_pu_ratio", offCore)
+          .saying(
+              peers.length
+                  + " threads spend "
+                  + Words.percent(offCore)
+                  + " of their time away from their main PUs."
+                  + MAYBE_SIBLINGS,
               Advice.to(crew).pin());
     } else if (Double.isNaN(offCore) && stays < 0.5) {
       return draft
@@ -116,10 +132,35 @@ final class Migration implements NodeRule {
                   + peers.length
                   + " threads on one PU cover only "
                   + Words.percent(stays)
-                  + " of their CPU time. The report does not tell whether they change core or only hop between SMT siblings.",
+                  + " of their CPU time."
+                  + MAYBE_SIBLINGS,
               Advice.to(crew).pin());
     }
     return Optional.empty();
+  }
+
+  /**
+   * A table with neither times nor shares cannot tell workers from helpers. Helpers are seldom
+   * bound, so only a majority of wandering threads is a finding.
+   */
+  static Optional<Finding> withoutTimes(Crew crew) {
+    Usage usage = crew.usage();
+    int[] wandering = Usage.filter(crew.threads(), thread -> usage.offCore[thread] >= OFF_CORE);
+    if (wandering.length < 2 || wandering.length * 2 <= crew.threads().length) {
+      return Optional.empty();
+    }
+    double offCore = Usage.sum(usage.offCore, wandering) / wandering.length;
+    return new Draft(Cause.UNPINNED)
+        .evidence("threads", wandering.length)
+        .evidence("off_core_ratio", offCore)
+        .saying(
+            wandering.length
+                + " of "
+                + crew.threads().length
+                + " threads spend "
+                + Words.percent(offCore)
+                + " of their time away from their main cores, leaving warm caches behind.",
+            Advice.to(crew, wandering[0]).pin());
   }
 
   private static boolean isPinned(Crew crew, int worker) {

@@ -52,6 +52,8 @@ public final class Rules {
       if (crew.activity().traits().getCompute()) {
         FOR_COMPUTE_JOBS.forEach(judge);
       }
+    } else if (crew.activity().traits().getReport() && !crew.activity().timed()) {
+      Migration.withoutTimes(crew).ifPresent(finding -> measures.addFindings(finding.toRecord()));
     }
     return measures;
   }

@@ -31,16 +31,19 @@ final class SmtSharing implements NodeRule {
     for (var pu : activity.load().own()) {
       own.addTo(place.topology().core(pu.key), pu.value);
     }
+    // Once one core shows the fault, the others are counted by the mean worker, who may do less.
+    double mean = Usage.sum(usage.cpu, crew.workers()) / crew.workers().length;
+    boolean packed = false;
     int shared = 0;
     int used = 0;
     for (var core : own) {
       // Threads that live one after another fill a core too, but never for longer than the span.
-      shared +=
-          core.value >= limits.coreLoad() * busiest && !(core.value <= activity.span()) ? 1 : 0;
+      boolean atOnce = !(core.value <= activity.span());
+      packed |= atOnce && core.value >= limits.coreLoad() * busiest;
+      shared += atOnce && core.value >= limits.coreLoad() * mean && core.value > busiest ? 1 : 0;
       used += core.value >= IDLE * busiest ? 1 : 0;
     }
-    int idle =
-        shared == 0 ? 0 : Math.min(idleCores(activity, IDLE * busiest), place.cores() - used);
+    int idle = packed ? Math.min(idleCores(activity, IDLE * busiest), place.cores() - used) : 0;
     if (idle <= 0) {
       return Optional.empty();
     }
@@ -48,7 +51,7 @@ final class SmtSharing implements NodeRule {
         .evidence("shared_cores", shared)
         .evidence("idle_cores", idle)
         .evidence("workers", crew.workers().length)
-        .wasted(activity.timed() ? Math.min(shared, idle) * busiest : Double.NaN)
+        .wasted(activity.timed() ? Math.min(shared, idle) * mean : Double.NaN)
         .saying(
             crew.workers().length
                 + " threads are packed onto "

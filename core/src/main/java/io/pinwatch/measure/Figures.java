@@ -27,7 +27,7 @@ public final class Figures {
         sums.getNodes() == 0 ? null : sums.getNodes(),
         sums.getProcesses(),
         sums.getThreads(),
-        sums.getWorkers(),
+        sums.hasCpu() || sums.getWorkers() > 0 ? Integer.valueOf(sums.getWorkers()) : null,
         sums.hasWall() ? sums.getWall() : null,
         sums.hasCpu() ? sums.getCpu() : null,
         sums.hasWait() ? sums.getWait() : null,

@@ -32,6 +32,8 @@ public enum Launcher {
       return SRUN;
     } else if (command.contains("I_MPI_")) {
       return INTEL_MPI;
+    } else if (!command.contains("mpi") && !command.contains("orterun")) {
+      return NONE; // Such as numactl or hwloc-bind.
     }
     return command.contains("hydra") || command.contains("-ppn") ? MPICH : OPEN_MPI;
   }
