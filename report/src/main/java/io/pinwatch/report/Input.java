@@ -2,15 +2,18 @@ package io.pinwatch.report;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.FilenameUtils;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.XmlStreamReader;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** One file's content, from a disk, an archive or an upload. */
 final class Input {
@@ -86,12 +89,23 @@ final class Input {
     return text;
   }
 
-  /** UTF-8, or what a byte order mark says. */
-  private String decode(byte[] bytes) {
-    try (var reader = XmlStreamReader.builder().setByteArray(bytes).get()) {
-      return IOUtils.toString(reader);
+  /** UTF-8, unless a byte order mark says UTF-16. */
+  private static String decode(byte[] bytes) {
+    try (var in =
+        BOMInputStream.builder()
+            .setByteArray(bytes)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      ByteOrderMark mark = in.getBOM();
+      return mark == null
+          ? new String(bytes, StandardCharsets.UTF_8)
+          : new String(
+              bytes,
+              mark.length(),
+              bytes.length - mark.length(),
+              Charset.forName(mark.getCharsetName()));
     } catch (IOException e) {
-      throw new ReportException(name, 1, "its encoding cannot be read; save it as UTF-8");
+      throw new UncheckedIOException(e);
     }
   }
 }

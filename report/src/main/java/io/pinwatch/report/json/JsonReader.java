@@ -63,7 +63,10 @@ public final class JsonReader {
     } catch (JsonProcessingException e) {
       boolean cut =
           e instanceof JsonEOFException || e.getOriginalMessage().contains("end-of-input");
-      throw refusal(cut ? "the JSON is truncated" : "bad JSON: " + e.getOriginalMessage());
+      throw refusal(
+          cut
+              ? "the JSON is truncated"
+              : "bad JSON: " + e.getOriginalMessage().replaceFirst(": enable `.*", ""));
     }
   }
 

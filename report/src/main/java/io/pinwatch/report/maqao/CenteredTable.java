@@ -5,6 +5,7 @@ import io.pinwatch.report.maqao.RunDraft.Source;
 import io.pinwatch.report.maqao.ThreadDraft.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * The PU-centered table (node, core, PU, thread) and the thread-centered one (node, process,
@@ -15,6 +16,8 @@ final class CenteredTable {
       List.of(Label.OfNode.class, Label.OfCore.class, Label.OfPu.class, Label.OfThread.class);
   private static final List<Class<? extends Label>> THREAD_LEVELS =
       List.of(Label.OfNode.class, Label.OfProcess.class, Label.OfThread.class, Label.OfPu.class);
+
+  private static final Pattern HOST = Pattern.compile("[\\p{L}\\p{N}._:-]++");
 
   private record Branch(Row row, Label label, List<Branch> children) {}
 
@@ -46,7 +49,7 @@ final class CenteredTable {
   /** Here a node's label is its bare name. */
   private Label label(Row row) {
     Label label = Label.parse(row.cell(id));
-    return label instanceof Label.Other(String text) && !text.isEmpty() && !text.contains(" ")
+    return label instanceof Label.Other(String text) && HOST.matcher(text).matches()
         ? new Label.OfNode(text)
         : label;
   }

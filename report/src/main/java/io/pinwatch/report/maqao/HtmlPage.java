@@ -32,24 +32,45 @@ final class HtmlPage {
   static Page read(String file, String html, boolean countLines) {
     var reader = new HtmlPage(file);
     int elements = 0;
+    String markup = countLines ? html : withBareCells(html);
     try (var parser = new StreamParser(Parser.htmlParser().setTrackPosition(countLines))) {
-      for (Iterator<Element> closed = parser.parse(html, "").iterator(); closed.hasNext(); ) {
+      for (Iterator<Element> closed = parser.parse(markup, "").iterator(); closed.hasNext(); ) {
         reader.take(closed.next());
         if (++elements > MAX_ELEMENTS) {
           throw new ReportException(file, "a page may hold at most " + MAX_ELEMENTS + " elements");
         }
       }
     }
-    if (isLeftOpen(html, "html") || isLeftOpen(html, "table")) {
+    if (isLeftOpen(markup, "html") || isLeftOpen(markup, "table")) {
       throw new ReportException(
           file, html.lines().count(), "the page is truncated: it ends before its closing tag");
     }
     return reader.page;
   }
 
+  /**
+   * Cells' attributes are four fifths of a large page and say nothing, so the parser is spared
+   * them.
+   */
+  private static String withBareCells(String html) {
+    var bare = new StringBuilder();
+    int copied = 0;
+    for (int tag = html.indexOf("<td "), end;
+        tag >= 0 && (end = html.indexOf('>', tag)) >= 0;
+        tag = html.indexOf("<td ", end)) {
+      int last = html.charAt(end - 1) == ' ' ? end - 2 : end - 1;
+      // Only after a closing quote is the > surely not part of a value.
+      if (html.charAt(last) == '"' && html.charAt(last - 1) != '=') {
+        bare.append(html, copied, tag).append("<td");
+        copied = end;
+      }
+    }
+    return bare.append(html, copied, html.length()).toString();
+  }
+
   /** The parser closes what is left open, as a browser does, and so hides a truncation. */
   private static boolean isLeftOpen(String html, String tag) {
-    return html.lastIndexOf("<" + tag) > html.lastIndexOf("</" + tag + ">");
+    return html.indexOf("<" + tag, html.lastIndexOf("</" + tag + ">")) >= 0;
   }
 
   private void take(Element element) {

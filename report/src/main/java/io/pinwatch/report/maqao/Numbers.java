@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 final class Numbers {
   private static final Set<String> UNKNOWN =
       Set.of("", "-", "na", "n/a", "nan", "-nan", "inf", "-inf");
-  private static final Pattern DECORATION = Pattern.compile("[\\h']|%$");
+  private static final Pattern DECORATION = Pattern.compile("[\\h']|[%s]$");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d{1,30}([.,]\\d{0,30})?|[.,]\\d{1,30})([eE][-+]?\\d{1,2})?");
   private static final Pattern AMBIGUOUS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");

@@ -98,6 +98,9 @@ final class Page {
       return false;
     }
     String text = row.firstFilledCell();
+    if (text.equals("```")) {
+      return true;
+    }
     return switch (table.layout) {
       case TOPOLOGY -> Label.parse(text) instanceof Label.Other && !text.startsWith("○");
       case CENTERED -> Label.parse(text) instanceof Label.Other other && other.text().contains(" ");

@@ -17,6 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class RegionTable {
   private static final String THREADS = "requestedparallelism";
   private static final String WALL = "walltimesums";
+  private static final String INSTANCES = "nbinstances";
+  private static final String SYNC = "anysyncaverageperthreadtimes";
+  private static final String WAIT = "anywaitaverageperthreadtimes";
+  private static final String OVERHEAD = "parallelismoverhead%";
+  private static final String LOCAL = "localspeedupifperfectlybalanced";
+  private static final String GLOBAL = "globalspeedupifperfectlybalanced";
+  private static final Set<String> MEASURES =
+      Set.of(THREADS, WALL, INSTANCES, SYNC, WAIT, OVERHEAD, LOCAL, GLOBAL);
   private static final Set<String> DESCRIPTORS =
       Set.of(
           "",
@@ -76,6 +84,7 @@ final class RegionTable {
         columns.put(Layout.key(measures.get(measure)), column);
       }
       new RegionTable(table, columns).readInto(run);
+      run.notes.addAll(Table.noteUnread(measures, MEASURES));
       runs.add(run);
     }
     readProcesses(table, runs);
@@ -132,24 +141,24 @@ final class RegionTable {
     int kind = table.column("parallelorteams");
     for (Row row : table.rows) {
       table.requireWhole(row);
-      Double overhead = number(row, "parallelismoverhead%");
+      Double overhead = number(row, OVERHEAD);
       var region =
           new Region(
               row.cell(row.cell(function).isEmpty() ? address : function),
               text(row, location),
               rounded(number(row, THREADS)),
-              number(row, "nbinstances"),
+              number(row, INSTANCES),
               text(row, address),
               rounded(known(table.signed(row, level))),
               rounded(known(table.signed(row, ancestor))),
               text(row, invoker),
               text(row, kind),
               number(row, WALL),
-              number(row, "anysyncaverageperthreadtimes"),
-              number(row, "anywaitaverageperthreadtimes"),
+              number(row, SYNC),
+              number(row, WAIT),
               overhead == null ? null : Numbers.ratio(overhead),
-              number(row, "localspeedupifperfectlybalanced"),
-              number(row, "globalspeedupifperfectlybalanced"),
+              number(row, LOCAL),
+              number(row, GLOBAL),
               null);
       // A region that a run never entered has empty cells there.
       if (columns.values().stream().anyMatch(column -> !Double.isNaN(table.signed(row, column)))) {

@@ -4,7 +4,9 @@ import io.pinwatch.report.ReportException;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.topology.PuSet;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a file holds it, with access to its cells by column name that explains any fault. */
@@ -26,6 +28,7 @@ final class Table {
 
   private final String file;
   private final List<String> keys;
+  private final Set<String> asked = new HashSet<>();
   private final int width;
   private @Nullable Numbers numbers;
 
@@ -58,6 +61,7 @@ final class Table {
   /** The column with one of these keys, or -1. */
   int column(String... names) {
     for (String name : names) {
+      asked.add(name);
       int column = keys.indexOf(name);
       if (column != keys.lastIndexOf(name)) {
         throw refusal(header, "two columns are named " + quoted(header.cell(column)));
@@ -77,6 +81,24 @@ final class Table {
               + quoted(header.cell(row.cells().size()))
               + ": the file is truncated, or cells are missing");
     }
+  }
+
+  /** A later version may rename a column, and its figures must not just vanish. */
+  static List<String> noteUnread(List<String> titles, Set<String> knownKeys) {
+    List<String> unread =
+        titles.stream()
+            .filter(title -> !title.isEmpty() && !knownKeys.contains(Layout.key(title)))
+            .limit(10)
+            .map(Table::quoted)
+            .toList();
+    return unread.isEmpty()
+        ? List.of()
+        : List.of("These columns of the report were not read: " + String.join(", ", unread) + ".");
+  }
+
+  /** The same for the columns that nobody has asked for. */
+  List<String> noteUnread() {
+    return noteUnread(header.cells(), asked);
   }
 
   /** A number that may be negative; NaN if it is unknown. */

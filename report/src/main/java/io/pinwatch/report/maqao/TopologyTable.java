@@ -36,6 +36,8 @@ final class TopologyTable {
     start = table.column("startafterprocesss");
     end = table.column("endbeforeprocesss");
     samePu = table.column("maximumtimeonthesamecpus");
+    table.column("observedprocesses", "processes"); // The rows themselves tell that.
+    run.notes.addAll(table.noteUnread());
   }
 
   static RunDraft read(Table table) {

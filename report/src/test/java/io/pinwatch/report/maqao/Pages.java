@@ -121,7 +121,9 @@ public final class Pages {
       page.append("<table><tr><td><span><b>MPI Command:</b> mpirun -np 2</span></td></tr></table>");
       page.append("<table class=\"_tree_table\">\n");
       for (String line : texts[run].lines().filter(line -> line.contains("\t")).toList()) {
-        page.append("<tr><td>").append(line.replace("\t", "</td><td>")).append("</td></tr>\n");
+        page.append("<tr><td class=\"_left\" >")
+            .append(line.replace("\t", "</td><td title=\"a>b\">"))
+            .append("</td></tr>\n");
       }
       page.append("</table>\n");
     }

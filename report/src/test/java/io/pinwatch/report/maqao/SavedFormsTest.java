@@ -42,6 +42,7 @@ class SavedFormsTest {
         form("Windows", text -> "\ufeff" + text.replace("\n", "\r\n")),
         form("blank rows", text -> text.replace("\n", "\n\t\t\n\n")),
         form("a title", text -> "Times of my run, 3 May\n" + text),
+        form("a code fence", text -> "```\n" + text + "```\n"),
         form("semicolons", text -> text.replace('\t', ';')),
         form("commas", text -> text.replace('\t', ',')),
         form("quotes", text -> text.replace("\t", "\",\"").replaceAll("(?m)^(.+)$", "\"$1\"")),

@@ -41,6 +41,7 @@ class TablesTest {
                 null, List.of()));
     assertThat(run.metrics().cpuSeconds()).isEqualTo(3500);
     assertThat(run.metrics().waitRatio()).isNull();
+    assertThat(run.notes()).isEmpty();
   }
 
   @Test
@@ -58,6 +59,8 @@ class TablesTest {
   void columnsAreFoundByName() {
     Run run = read("Time (s);Coverage;ID\n2;;Node a\n2;;Process 5\n1.5;x;Thread 6\n").getFirst();
     assertThat(run.name()).isEqualTo("page");
+    assertThat(run.notes())
+        .containsExactly("These columns of the report were not read: 'Coverage'.");
     assertThat(thread(run, 6).cpuSeconds()).isEqualTo(1.5);
     assertThat(thread(run, 6).elapsedSeconds()).isNull();
   }
