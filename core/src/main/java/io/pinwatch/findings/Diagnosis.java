@@ -25,12 +25,6 @@ public final class Diagnosis {
         .withFindings(Rules.onJob(Sums.of(nodes), nodes, names, run.regions(), limits));
   }
 
-  /** Fills in the metrics alone, and keeps the findings. */
-  public static Run remeasure(Run run) {
-    List<Crew> crews = crews(run);
-    return measured(run, crews, measure(crews));
-  }
-
   public static Measures measuresOf(Run run) {
     return Sums.of(measure(crews(run)));
   }

@@ -105,11 +105,15 @@ final class CenteredTable {
   private void readProcesses(Branch root, NodeDraft node) {
     requireChildren(root);
     for (Branch process : root.children()) {
-      requireChildren(process);
+      if (isCutOff(process)) {
+        requireChildren(process);
+      }
       var owner = (Label.OfProcess) process.label();
       node.process(owner.pid(), owner.rank());
       for (Branch branch : process.children()) {
-        sumOfChildren(branch);
+        if (!branch.children().isEmpty() || isCutOff(branch)) {
+          sumOfChildren(branch);
+        }
         ThreadDraft thread = node.thread(owner.pid(), (Label.OfThread) branch.label());
         for (Branch leaf : branch.children()) {
           var pu = (Label.OfPu) leaf.label();
@@ -122,6 +126,11 @@ final class CenteredTable {
 
   private double percent(Branch branch) {
     return table.required(branch.row(), percent);
+  }
+
+  /** A thread may have had no samples, so only a collapsed or a last row is suspect when bare. */
+  private boolean isCutOff(Branch branch) {
+    return branch.row().cell(id).startsWith("►") || branch.row().equals(table.rows.getLast());
   }
 
   private void requireChildren(Branch parent) {

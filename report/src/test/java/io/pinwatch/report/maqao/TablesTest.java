@@ -88,6 +88,12 @@ class TablesTest {
   }
 
   @Test
+  void aThreadWithoutSamplesHasNoPus() {
+    Run run = read(BY_THREAD.replace("○Core L#0 - P#0\t100.00\n", "")).getFirst();
+    assertThat(thread(run, 40).pus()).isEmpty();
+  }
+
+  @Test
   void regionsOfSeveralRuns() {
     List<Run> runs = read(REGIONS);
     assertThat(runs)
