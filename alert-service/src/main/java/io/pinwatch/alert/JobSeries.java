@@ -71,6 +71,8 @@ class JobSeries extends Collector {
             jobs,
             job -> job.job().sampledAt() / 1000.0));
     families.add(findings(jobs));
+    families.addAll(
+        RegionSeries.of(heard.stream().filter(job -> !job.regions().isEmpty()).sorted(WORTH)));
     families.removeIf(family -> family.samples.isEmpty());
     return families;
   }
@@ -91,6 +93,11 @@ class JobSeries extends Collector {
             new Rolling("wait_ratio", "The workers' wait over demand", Metrics::waitRatio),
             new Rolling("pinned_ratio", "Workers bound within one core", Metrics::pinnedRatio),
             new Rolling("active_threads", "CPU time over wall time", Metrics::averageActiveThreads),
+            new Rolling("serial_ratio", "Time outside OpenMP regions", Metrics::serialShare),
+            new Rolling(
+                "region_efficiency_ratio",
+                "Work over the threads' time in OpenMP regions",
+                Metrics::regionEfficiency),
             new Rolling("workers", "Threads that do a real part of the work", Metrics::workers))
         .map(
             series ->

@@ -2,9 +2,12 @@ package io.pinwatch.alert;
 
 import io.pinwatch.live.Runs;
 import io.pinwatch.measure.Figures;
+import io.pinwatch.regions.RegionRows;
+import io.pinwatch.regions.RegionTotals;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
+import io.pinwatch.run.Region;
 import io.pinwatch.wire.FindingRecord;
 import io.pinwatch.wire.JobStatus;
 import java.time.Duration;
@@ -14,6 +17,7 @@ import java.util.List;
  * What the service keeps of a job's newest status.
  *
  * @param recent the rolling window of a running job, or the whole of an uploaded one
+ * @param regions those that lose most time in the rolling window
  * @param open its open findings; an ended or uploaded job has none
  * @param partition where its statuses come from
  */
@@ -23,6 +27,7 @@ record KnownJob(
     boolean uploaded,
     Metrics whole,
     Metrics recent,
+    List<Region> regions,
     double wastedCoreSeconds,
     List<Finding> open,
     int partition,
@@ -45,6 +50,8 @@ record KnownJob(
         status.getUploaded(),
         whole,
         status.getUploaded() ? whole : Figures.of(status.getWindow()),
+        RegionRows.of(
+            RegionTotals.costliest(status.getWindow().getRegions()), status.getWindow().getWall()),
         status.getFindingsList().stream().mapToDouble(FindingRecord::getWastedCoreSeconds).sum(),
         status.getFindingsList().stream()
             .filter(finding -> !status.getEnded() && !finding.hasClosed())

@@ -53,6 +53,25 @@ class JobSeriesTest {
         .hasSize(2);
   }
 
+  @Test
+  void onlyTheCostliestRegionsOfSoManyJobsHaveSeries() {
+    for (int job = 0; job <= RegionSeries.MOST_JOBS; job++) {
+      var status = job == 7 ? status("slow", NOW, "warning") : status("j" + job, NOW);
+      var regions = status.getWindowBuilder().setWall(10).getRegionsBuilder();
+      for (int region = 1; region <= 8; region++) {
+        regions.addRegionsBuilder().setAddress("a:" + region).setWall(1).setSync(region / 16.0);
+      }
+      board.accept(status.build(), 0, NOW);
+    }
+
+    assertThat(at(NOW)).contains("pinwatch_region_overhead_ratio[slow, a:8, 0, a:8] 0.5");
+    var families = new JobSeries(board, 20_000).at(NOW);
+    assertThat(families)
+        .filteredOn(family -> family.name.startsWith("pinwatch_region_"))
+        .extracting(family -> family.samples.size())
+        .containsExactly(1, 4 * RegionSeries.MOST_JOBS, 4 * RegionSeries.MOST_JOBS);
+  }
+
   private List<String> at(long now) {
     return series.at(now).stream()
         .flatMap(family -> family.samples.stream())
