@@ -3,7 +3,7 @@
 @import io.pinwatch.report.html.Links
 @import io.pinwatch.report.html.Words
 @param ClusterPage page
-!{var measures = Words.measures(page.rows().stream().map(ClusterPage.Row::run).toList(), "wall_seconds", "load_balance", "wait_ratio");}
+!{var measures = Words.measures(page.rows().stream().map(ClusterPage.Row::metrics).toList(), "wall_seconds", "load_balance", "wait_ratio");}
 !{boolean owned = page.rows().stream().anyMatch(row -> !row.owner().isEmpty());}
 !{int end = page.offset() + page.rows().size();}
 @template.layout(title = "Jobs", served = true, live = true, content = @`
@@ -54,14 +54,14 @@
                     <span><a href="${Links.job(id)}">${Formats.visible(id)}</a> <small>${row.program().equals(id) ? "" : Formats.visible(row.program())}</small></span>
                   </div>
                 </th>
-                <td class="text">@template.state(state = row.job().state())</td>
-                <td class="text badges">@template.badges(findings = row.run().findings(), job = row.job())</td>
+                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(state = row.job().state())@endif</td>
+                <td class="text badges">@template.badges(findings = row.findings(), job = row.job())</td>
                 <td>${row.wastedCoreSeconds() > 0 ? Words.coreTime(row.wastedCoreSeconds()) : ""}</td>
                 @if(owned)<td class="text">${Formats.visible(row.owner())}</td>@endif
-                <td>${Formats.number(row.run().metrics().nodes())}</td>
-                <td>${Formats.number(row.run().metrics().threads())}</td>
+                <td>${Formats.number(row.metrics().nodes())}</td>
+                <td>${Formats.number(row.metrics().threads())}</td>
                 @for(var measure : measures)
-                  <td>${measure.text(row.run().metrics())}</td>
+                  <td>${measure.text(row.metrics())}</td>
                 @endfor
                 <td>${Words.minute(row.job().startedAt())}</td>
               </tr>

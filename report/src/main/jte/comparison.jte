@@ -4,7 +4,7 @@
 @import io.pinwatch.report.html.Words
 @param Comparison comparison
 !{var rows = comparison.rows();}
-!{var measures = Words.measures(rows.stream().map(Comparison.Row::run).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
+!{var measures = Words.measures(rows.stream().map(row -> row.run().metrics()).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
 <section id="comparison" aria-label="Side by side">
   <h2>Side by side</h2>
   <p class="hint">${comparison.basis() == null ? "Without a time for each run, there is no speedup." : "Each run is set against the first."} Threads are those that share the work.</p>

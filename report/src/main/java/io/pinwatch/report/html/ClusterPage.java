@@ -1,7 +1,8 @@
 package io.pinwatch.report.html;
 
+import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
-import io.pinwatch.run.Run;
+import io.pinwatch.run.Metrics;
 import java.util.List;
 import java.util.Objects;
 
@@ -16,13 +17,16 @@ public record ClusterPage(List<Row> rows, String search, int offset, int total) 
   public static final int ROWS = 50;
 
   /** One job. Its program is empty when unknown. */
-  public record Row(Run run, String program, double wastedCoreSeconds) {
-    public Job job() {
-      return Objects.requireNonNull(run.job());
-    }
+  public record Row(
+      Job job,
+      String program,
+      boolean uploaded,
+      double wastedCoreSeconds,
+      Metrics metrics,
+      List<Finding> findings) {
 
     public String owner() {
-      Job job = job();
+
       return job.user() != null ? job.user() : Objects.requireNonNullElse(job.namespace(), "");
     }
   }

@@ -63,8 +63,8 @@ public final class Words {
   }
 
   /** Those of the named measures that some run has. */
-  public static List<Column<Metrics>> measures(List<Run> runs, String... keys) {
-    return Column.known(Column.METRICS, runs.stream().map(Run::metrics).toList()).stream()
+  public static List<Column<Metrics>> measures(List<Metrics> runs, String... keys) {
+    return Column.known(Column.METRICS, runs).stream()
         .filter(column -> List.of(keys).contains(column.key()))
         .toList();
   }
@@ -83,7 +83,12 @@ public final class Words {
       put(facts, "User", job.user());
       put(facts, "Namespace", job.namespace());
       put(facts, "Cluster", job.cluster());
-      put(facts, "Started", time(job.startedAt(), "uuuu-MM-dd HH:mm:ss 'UTC'"));
+      // An upload tells only when it arrived.
+      boolean uploaded = job.state() == Job.State.ENDED && job.startedAt() == job.sampledAt();
+      put(
+          facts,
+          uploaded ? "Received" : "Started",
+          time(job.startedAt(), "uuuu-MM-dd HH:mm:ss 'UTC'"));
       if (job.state() != Job.State.ENDED) {
         put(facts, "Last sample", time(job.sampledAt(), "HH:mm:ss 'UTC'"));
       }

@@ -5,17 +5,9 @@ const UPLOAD_PATIENCE_MILLIS = 60000;
 /** @param {LiveUpdates} live */
 function startCluster(live) {
   const search = /** @type {HTMLInputElement} */ (all("#search input")[0]);
-  let typing = 0;
   search.addEventListener("input", () => {
-    clearTimeout(typing);
-    typing = setTimeout(() => {
-      history.replaceState(
-        null,
-        "",
-        search.value ? `/?q=${encodeURIComponent(search.value)}` : "/",
-      );
-      void live.refresh();
-    }, 200);
+    history.replaceState(null, "", search.value ? `/?q=${encodeURIComponent(search.value)}` : "/");
+    live.refreshSoon();
   });
 
   const offerComparison = () =>

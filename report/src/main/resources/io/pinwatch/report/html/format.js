@@ -43,6 +43,11 @@ function joined(...parts) {
   return parts.filter(Boolean).join(" · ");
 }
 
+/** @type {(node: RunNode) => string} */
+function nodeLabel({ name, pod }) {
+  return joined(name, pod);
+}
+
 /** @type {(process: ProcessRun) => string} */
 function processLabel({ rank, pid }) {
   if (rank !== undefined) return `Rank ${rank}`;

@@ -4,6 +4,9 @@ const HEAT_ROW = 22;
 const HEAT_HEIGHT = 560;
 const HEAT_AXIS = 48;
 
+/** A thread that asked for less than this part of what the busiest did would only look like work. */
+const RESTING_SHARE = 0.01;
+
 class HeatMap {
   /** @type {Usage} */
   usage = { pus: [], byNumber: new Map(), threads: [] };
@@ -14,10 +17,19 @@ class HeatMap {
   /** The cell that the arrow keys are on. */
   cell = { column: 0, row: -1 };
 
+  redraw = () => {};
+
   constructor() {
     this.readout = el("output", { class: "readout", "aria-live": "polite" });
     this.reset = el("button", { hidden: "" }, "Zoom out");
     this.reset.addEventListener("click", () => this.zoomTo(undefined));
+    this.withResting = /** @type {HTMLInputElement} */ (el("input", { type: "checkbox" }));
+    this.withResting.addEventListener("change", () => {
+      this.zoom = undefined;
+      this.redraw();
+    });
+    this.restingCount = el("span");
+    this.restingChoice = el("label", {}, this.withResting, this.restingCount);
     this.host = el("div", {
       class: "plot",
       tabindex: 0,
@@ -33,6 +45,7 @@ class HeatMap {
         "p",
         { class: "legend" },
         el("span", {}, el("i", { class: "ramp heat" }), "0 to 100% of the thread's CPU time"),
+        this.restingChoice,
         this.readout,
         this.reset,
       ),
@@ -40,9 +53,17 @@ class HeatMap {
     );
   }
 
-  /** @param {Usage} usage */
-  show(usage) {
-    this.usage = usage;
+  /** @param {Usage} whole */
+  show(whole) {
+    this.redraw = () => this.show(whole);
+    const demand = (/** @type {PlacedThread} */ { thread }) =>
+      (weightOf(thread) ?? 0) + (thread.wait_seconds ?? 0);
+    const least = largest(whole.threads, demand) * RESTING_SHARE;
+    const working = whole.threads.filter((thread) => demand(thread) >= least);
+    const resting = whole.threads.length - working.length;
+    this.restingChoice.hidden = resting === 0;
+    this.restingCount.textContent = `Show ${counted(resting, "resting thread")}`;
+    const usage = (this.usage = this.withResting.checked ? whole : { ...whole, threads: working });
     this.element.hidden = usage.threads.length === 0;
     if (this.element.hidden) return;
     this.host.style.maxWidth = `${Math.max(420, 200 + usage.pus.length * 90)}px`;

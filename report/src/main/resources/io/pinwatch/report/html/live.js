@@ -25,7 +25,28 @@ class LiveUpdates {
       this.schedule(0);
     });
     document.addEventListener("visibilitychange", () => this.schedule(0));
+    addEventListener("nodechosen", (event) => this.load(/** @type {CustomEvent} */ (event).detail));
     this.schedule(Math.max(REFRESH_MILLIS, performance.now()));
+  }
+
+  /**
+   * The page of a large job holds only some nodes' threads, and always those of the one in its address.
+   * @param {RunNode} node
+   */
+  load(node) {
+    const url = new URL(location.href);
+    url.searchParams.set("node", node.name);
+    history.replaceState(null, "", url);
+    this.latest++;
+    this.schedule(REFRESH_MILLIS);
+    if (node.processes.length === 0) this.refreshSoon();
+  }
+
+  /** Soon, and not at once, since more keys may follow. */
+  refreshSoon() {
+    clearTimeout(this.timer);
+    this.latest++;
+    this.timer = setTimeout(() => this.refresh(), 150);
   }
 
   /** @type {(millis: number, trouble?: string) => void} */

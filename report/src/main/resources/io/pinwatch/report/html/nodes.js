@@ -40,18 +40,20 @@ class NodesView {
       return el(
         "div",
         {
-          ...this.picker.option(node.name, node === chosen, joined(node.name, facts)),
+          ...this.picker.option(nodeLabel(node), node === chosen, joined(nodeLabel(node), facts)),
           ...shaded(most ? (active ?? 0) / most : 0, waits && "crowded"),
         },
-        named ? [el("b", {}, waits && "! ", node.name), el("small", {}, facts)] : waits && "!",
+        named
+          ? [el("b", {}, waits && "! ", nodeLabel(node)), el("small", {}, facts)]
+          : waits && "!",
       );
     });
     this.picker.show(named ? "tiles named" : "tiles", tiles);
     morph(
       this.list,
-      nodes.map((node) => el("option", { value: node.name }, node.name)),
+      nodes.map((node) => el("option", { value: nodeLabel(node) }, nodeLabel(node))),
     );
-    this.list.value = chosen.name;
+    this.list.value = nodeLabel(chosen);
   }
 }
 

@@ -20,8 +20,19 @@ async function drawPage() {
     cell.style.setProperty("--bar", cell.dataset.bar ?? "");
   }
   if (document.getElementById("pinwatch.json")) {
-    pageRuns = (await unpacked("pinwatch.json").json()).runs;
-    drawChosenRun();
+    try {
+      pageRuns = (await unpacked("pinwatch.json").json()).runs;
+      drawChosenRun();
+    } catch (error) {
+      reportError(error);
+      all(".heading")[0].after(
+        el(
+          "p",
+          { class: "note", role: "alert" },
+          `This browser could not draw the machine and the tables: ${error}`,
+        ),
+      );
+    }
   }
 }
 

@@ -12,8 +12,10 @@ function section(title, explanation, ...content) {
 }
 
 class RunView {
-  /** The name of the node that is drawn. @type {string | undefined} */
-  chosen;
+  /** The node that is drawn. */
+  chosen = new URLSearchParams(location.search).get("node");
+  /** @type {RunNode | undefined} */
+  node;
   redraw = () => {};
   nodes = new NodesView((name) => this.choose(name));
   machine = new MachineView();
@@ -41,10 +43,13 @@ class RunView {
     const placed = run.nodes.filter(hasPlacement);
     this.drawing.hidden = this.heatMap.element.hidden = placed.length === 0;
     if (placed.length === 0) return;
-    const node = run.nodes.find(({ name }) => name === this.chosen) ?? mostWaiting(placed);
-    this.chosen = node.name;
+    const node =
+      run.nodes.find((node) => [nodeLabel(node), node.name].includes(this.chosen ?? "")) ??
+      mostWaiting(placed);
+    this.chosen = nodeLabel(node);
+    this.node = node;
     const usage = usageOf(run, node);
-    this.drawing.children[0].textContent = `Machine: ${node.name}`;
+    this.drawing.children[0].textContent = `Machine: ${nodeLabel(node)}`;
     this.nodes.show(run.nodes, node);
     this.machine.element.hidden = !hasPlacement(node);
     if (hasPlacement(node)) this.machine.show(usage, node);
@@ -56,5 +61,6 @@ class RunView {
     this.chosen = name;
     this.heatMap.zoom = undefined;
     this.redraw();
+    dispatchEvent(new CustomEvent("nodechosen", { detail: this.node }));
   }
 }

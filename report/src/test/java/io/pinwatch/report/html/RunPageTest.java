@@ -81,7 +81,9 @@ class RunPageTest {
   @Test
   void clusterPageLinksAnyIdAndKeepsTheSearchWhilePaging() {
     Run run = SampleRuns.of(SampleRuns.FULL.replace("\"41\"", "\"a/b <i>?\""));
-    var rows = List.of(new ClusterPage.Row(run, "<i>", 36_000));
+    var rows =
+        List.of(
+            new ClusterPage.Row(run.job(), "<i>", false, 36_000, run.metrics(), run.findings()));
 
     Document page = parse(new ClusterPage(rows, "\"><i>&", 50, 200).bytes());
 

@@ -1,0 +1,121 @@
+package io.pinwatch.analysis.pages;
+
+import io.pinwatch.analysis.jobs.JobPage;
+import io.pinwatch.analysis.jobs.JobQuery;
+import io.pinwatch.analysis.jobs.Jobs;
+import io.pinwatch.report.html.ClusterPage;
+import io.pinwatch.report.html.Download;
+import io.pinwatch.report.html.Excerpt;
+import io.pinwatch.report.html.Links;
+import io.pinwatch.report.html.RunPage;
+import io.pinwatch.run.Run;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/** The pages for people, and their downloads. */
+@Path("/")
+public class Pages {
+  private static final int MOST_COMPARED = ClusterPage.ROWS;
+
+  private static final Comparator<Run> FEWEST_WORKERS_FIRST =
+      Comparator.<Run>comparingInt(run -> Objects.requireNonNullElse(run.metrics().workers(), 0))
+          .thenComparingLong(run -> Objects.requireNonNull(run.job()).startedAt());
+
+  private final Jobs jobs;
+
+  private record Selection(List<Run> runs, String query) {}
+
+  Pages(Jobs jobs) {
+    this.jobs = jobs;
+  }
+
+  @GET
+  public Response cluster(
+      @QueryParam("q") @DefaultValue("") String search,
+      @QueryParam("offset") @DefaultValue("0") String offsetText) {
+    if (!offsetText.matches("\\d{1,9}")) {
+      throw Html.refusal(400, "Bad address", "The offset must be a whole number, 0 or more.");
+    }
+    int offset = Integer.parseInt(offsetText);
+    JobPage found = jobs.search(JobQuery.of(search, offset, ClusterPage.ROWS));
+    List<ClusterPage.Row> rows =
+        found.rows().stream()
+            .map(
+                row ->
+                    new ClusterPage.Row(
+                        row.job(),
+                        Objects.requireNonNullElse(row.program(), ""),
+                        row.uploaded(),
+                        row.wastedCoreSeconds(),
+                        row.metrics(),
+                        row.findings()))
+            .toList();
+    return Html.page(new ClusterPage(rows, search, offset, found.total()).bytes());
+  }
+
+  @GET
+  @Path("jobs/{id}")
+  public Response job(
+      @PathParam("id") String id, @QueryParam("node") @DefaultValue("") String node) {
+    String report = jobs.siblings(id).size() > 1 ? Links.report(id) : null;
+    List<Run> runs = List.of(Excerpt.of(run(id), node));
+    return Html.page(new RunPage(runs, Links.jobs(List.of(id)), report).bytes());
+  }
+
+  @GET
+  @Path("compare")
+  public Response compare(
+      @QueryParam("job") List<String> ids,
+      @QueryParam("report") @DefaultValue("") String report,
+      @QueryParam("node") @DefaultValue("") String node) {
+    Selection selection = select(ids, report);
+    List<Run> runs = selection.runs().stream().map(run -> Excerpt.of(run, node)).toList();
+    return Html.page(new RunPage(runs, selection.query(), null).bytes());
+  }
+
+  @GET
+  @Path("download/{name}")
+  public Response download(
+      @PathParam("name") String name,
+      @QueryParam("job") List<String> ids,
+      @QueryParam("report") @DefaultValue("") String report) {
+    Download file =
+        Download.named(name)
+            .orElseThrow(() -> Html.refusal(404, "No such download", "A job's page lists them."));
+    List<Run> runs = select(ids, report).runs();
+    StreamingOutput content = out -> file.write(runs, out);
+    return Html.guarded(Response.ok(content, file.mediaType()))
+        .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=" + file.fileName())
+        .build();
+  }
+
+  private Selection select(List<String> ids, String report) {
+    if (!report.isEmpty()) {
+      List<Run> runs = jobs.siblings(report);
+      if (runs.isEmpty()) {
+        throw Html.refusal(404, "No such report", "It has expired, or was never uploaded.");
+      }
+      return new Selection(runs, Links.report(report));
+    }
+    if (ids.isEmpty() || ids.size() > MOST_COMPARED) {
+      throw Html.refusal(400, "Bad address", "Choose 1 to " + MOST_COMPARED + " jobs.");
+    }
+    List<Run> runs = ids.stream().distinct().map(this::run).sorted(FEWEST_WORKERS_FIRST).toList();
+    return new Selection(runs, Links.jobs(ids));
+  }
+
+  private Run run(String id) {
+    return jobs.run(id)
+        .orElseThrow(
+            () -> Html.refusal(404, "No such job", "It has expired, or has not been seen yet."));
+  }
+}
