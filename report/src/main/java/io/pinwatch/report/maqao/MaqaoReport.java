@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 public final class MaqaoReport {
   static final int MAX_RUNS = 1000;
-  static final String TOO_MANY_RUNS = "a file may hold at most " + MAX_RUNS + " runs";
+  static final String TOO_MANY_RUNS = "a report may hold at most " + MAX_RUNS + " runs";
 
   private static final Pattern HTML = Pattern.compile("\\s*+<[!?a-zA-Z]");
   private static final Pattern DEFAULT_NAME = Pattern.compile("run_\\d+");
@@ -27,6 +27,7 @@ public final class MaqaoReport {
 
   private record Joined(String name, List<RunDraft> views) {}
 
+  private final Map<RunDraft.Source, Integer> viewsBySource = new EnumMap<>(RunDraft.Source.class);
   private final List<Joined> runs = new ArrayList<>();
   private final Map<Task, List<Joined>> runsByTask = new HashMap<>();
 
@@ -53,12 +54,17 @@ public final class MaqaoReport {
   }
 
   private boolean add(Page page, String label) {
+    var viewCounts = new HashMap<>(viewsBySource);
     var bySource = new EnumMap<RunDraft.Source, List<RunDraft>>(RunDraft.Source.class);
     for (Table table : page.tables()) {
       for (RunDraft view : read(table)) {
         bySource.computeIfAbsent(view.source, source -> new ArrayList<>()).add(view);
+        if (viewCounts.merge(view.source, 1, Integer::sum) > MAX_RUNS) {
+          throw table.refusal(table.header, TOO_MANY_RUNS);
+        }
       }
     }
+    viewsBySource.putAll(viewCounts);
     String title = page.title() == null ? label : page.title();
     for (List<RunDraft> views : bySource.values()) {
       for (int at = 0; at < views.size(); at++) {

@@ -80,9 +80,6 @@ final class Page {
   }
 
   private void start(Layout layout, Row header) {
-    if (tables.size() == MaqaoReport.MAX_RUNS) {
-      throw new ReportException(file, header.line(), MaqaoReport.TOO_MANY_RUNS);
-    }
     open =
         new Table(
             file, layout, new Table.Preamble(runName, settings.configuration(), loose), header);

@@ -112,6 +112,9 @@ class SavedFormsTest {
     return Stream.of(
         arguments(" \n", "1: the file is empty"),
         arguments("a\tb\n1\t2\n", "1: this is no saved run, and has no MAQAO table"),
+        arguments(
+            "ID;Time(s)\nNode a;1\nPID 1;1\nTID 1;1\n".repeat(1001),
+            "4001: a report may hold at most 1000 runs"),
         arguments("%PDF\0", "1: this is not UTF-8 text"),
         arguments(TOPOLOGY.replace("\t", "  "), "5: spaces stand where the table's tabs were"),
         arguments(TOPOLOGY.replace("1100.00", "11OO"), "9: '11OO' under 'Time(s)' is not a number"),
