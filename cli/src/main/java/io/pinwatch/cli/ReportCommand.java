@@ -2,6 +2,7 @@ package io.pinwatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Reports;
 import io.pinwatch.report.csv.RunCsv;
 import io.pinwatch.report.html.RunPage;
@@ -52,7 +53,8 @@ final class ReportCommand implements Callable<Integer> {
     if (table != null && format != Format.CSV) {
       throw new Refusal("--table goes with --format csv");
     }
-    List<Run> runs = Reports.read(paths);
+    List<Run> read = Reports.read(paths);
+    List<Run> runs = format == Format.JSON ? read : Comparison.withDistinctNames(read);
     var out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8));
     switch (format) {
       case TEXT -> out.write(RunText.render(runs, Screen.PLAIN));

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +108,19 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
               efficiency(baseSeconds, baseThreads, seconds, threads)));
     }
     return new Comparison(basis, rows, regionRows(withScalingEfficiency(runs)));
+  }
+
+  /**
+   * Numbers the runs if some share a name, as those of one command do, so a reader can tell them
+   * apart.
+   */
+  public static List<Run> withDistinctNames(List<Run> runs) {
+    if (runs.stream().map(Run::name).distinct().count() == runs.size()) {
+      return runs;
+    }
+    return IntStream.range(0, runs.size())
+        .mapToObj(at -> runs.get(at).withName("#" + (at + 1) + " " + runs.get(at).name()))
+        .toList();
   }
 
   /** Gives each region that lacks one its efficiency against the same region in the first run. */

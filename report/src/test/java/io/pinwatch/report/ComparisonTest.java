@@ -4,6 +4,7 @@ import static io.pinwatch.report.SampleRuns.placed;
 import static io.pinwatch.report.SampleRuns.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.run.Run;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,16 @@ class ComparisonTest {
         Comparison.of(List.of(scaled(1), scaled(2), scaled(8), scaled(16))).firstToStopScaling();
     assertThat(limit.region().function()).isEqualTo("reduce");
     assertThat(limit.run().name()).isEqualTo("t2");
+  }
+
+  @Test
+  void runsOfOneNameAreNumbered() {
+    assertThat(Comparison.withDistinctNames(List.of(scaled(1), scaled(1))))
+        .extracting(Run::name)
+        .containsExactly("#1 t1", "#2 t1");
+    assertThat(Comparison.withDistinctNames(List.of(scaled(1), scaled(2))))
+        .extracting(Run::name)
+        .containsExactly("t1", "t2");
   }
 
   @Test
