@@ -38,6 +38,10 @@ public record Member(
 
   /** For a sentence: "rank 3" or "process 4711". */
   public String label() {
-    return rank == null ? "process " + pid : "rank " + rank;
+    if (rank != null) {
+      return "rank " + rank;
+    }
+    // A report's PU-centered table has no pids.
+    return pid == 0 ? "the run" : "process " + pid;
   }
 }

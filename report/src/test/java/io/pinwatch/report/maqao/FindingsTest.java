@@ -103,6 +103,14 @@ class FindingsTest {
   }
 
   @Test
+  void anUnknownPidIsNotNamed() {
+    String text = packed("", false);
+    assertThat(findings(text.substring(text.indexOf("ID;%"))))
+        .extracting(Finding::summary)
+        .anyMatch(summary -> summary.startsWith("The 4 threads of the run have"));
+  }
+
+  @Test
   void theFixIsInTheWordsOfWhatPlacedTheThreads() {
     assertThat(smtSharing(packed("MPI Command: mpirun -np 4", true)).fix())
         .contains("--bind-to core")
