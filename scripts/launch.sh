@@ -4,7 +4,7 @@
 
 # A small JVM that starts fast. The ahead-of-time cache is valid only for the flags that made it.
 small_jvm=(
-  -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders -XX:-UsePerfData
+  -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xms8m
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
 )
 
@@ -16,9 +16,33 @@ server_jvm=(
 )
 standalone=${cli%/*/*}/standalone/target/quarkus-app/quarkus-run.jar
 
+# The collector runs its code only once a second, so that code is compiled early.
+collector_jvm=(-Xmn2m -Xmx128m -Xss256k -XX:CompileThresholdScaling=0.05 -XX:+ExitOnOutOfMemoryError)
+
+# Records what a short run loads and links, which more than halves the start-up of later ones.
+make_cache() {
+  "$java" "${small_jvm[@]}" -XX:AOTCacheOutput="$cli/pinwatch.aot.$$" -jar "$cli/pinwatch.jar" \
+    run --json /dev/null -- sh -c 'sleep 0.3 & i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done; wait' &>/dev/null </dev/null &&
+    mv "$cli/pinwatch.aot.$$" "$cli/pinwatch.aot"
+}
+
+# Tells Pinwatch what its command must inherit, before the JVM changes any of it.
+keep_for_command() {
+  local name descriptors=()
+  for name in /proc/$$/fd/*; do
+    [[ -e $name && ${name##*/} != 255 ]] && descriptors+=("${name##*/}")
+  done
+  for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
+    [[ -v $name ]] && export "PINWATCH_HIDDEN_$name=${!name}" && unset "$name"
+  done
+  small_jvm+=(-XX:-MaxFDLimit "-Dpinwatch.descriptors=${descriptors[*]}" "-Dpinwatch.traps=$(trap -p)")
+}
+
 launch() {
-  if [[ ${1:-} == up && -e $standalone ]]; then
-    exec "$java" "${server_jvm[@]}" -jar "$standalone" "${@:2}"
-  fi
-  exec "$java" "${small_jvm[@]}" -jar "$cli/pinwatch.jar" "$@"
+  case ${1:-} in
+    up) [[ -e $standalone ]] && exec "$java" "${server_jvm[@]}" -jar "$standalone" "${@:2}" ;;
+    collect) exec "$java" "${small_jvm[@]}" "${collector_jvm[@]}" -jar "$cli/pinwatch.jar" "$@" ;;
+    run | scale) keep_for_command ;;
+  esac
+  exec "$java" "${small_jvm[@]}" -XX:AOTCache="$cli/pinwatch.aot" -jar "$cli/pinwatch.jar" "$@"
 }

@@ -1,5 +1,7 @@
 package io.pinwatch.cli;
 
+import io.pinwatch.collector.local.CannotStartException;
+import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.ReportException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -12,25 +14,47 @@ import picocli.CommandLine.ScopeType;
         "Shows where threads run, when that wastes the machine, and what to type to fix it.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {UpCommand.class, ReportCommand.class, SendCommand.class})
+    subcommands = {
+      RunCommand.class,
+      WatchCommand.class,
+      UpCommand.class,
+      CollectCommand.class,
+      ReportCommand.class,
+      SendCommand.class,
+      TopologyCommand.class
+    })
 public final class Pinwatch {
   private Pinwatch() {}
 
   public static void main(String[] args) {
-    System.exit(
+    var pinwatch =
         new CommandLine(new Pinwatch())
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler(Pinwatch::explain)
-            .execute(args));
+            .setExecutionExceptionHandler(Pinwatch::explain);
+    // From its first word on, a command's options are its own.
+    pinwatch.getSubcommands().values().stream()
+        .filter(
+            command ->
+                command.getCommandSpec().usageMessage().showEndOfOptionsDelimiterInUsageHelp())
+        .forEach(command -> command.setStopAtPositional(true));
+    System.exit(pinwatch.execute(args));
+  }
+
+  static Thresholds thresholds() {
+    return Refusal.unless(() -> Thresholds.from(System::getenv));
   }
 
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult unused)
       throws Exception {
-    if (!(failure instanceof Refusal || failure instanceof ReportException)) {
+    if (!(failure instanceof Refusal
+        || failure instanceof ReportException
+        || failure instanceof CannotStartException)) {
       throw failure;
     }
     command.getErr().println("pinwatch: " + failure.getMessage());
-    return CommandLine.ExitCode.USAGE;
+    return failure instanceof CannotStartException cannot
+        ? cannot.status()
+        : CommandLine.ExitCode.USAGE;
   }
 }

@@ -1,7 +1,19 @@
 package io.pinwatch.cli;
 
+import io.pinwatch.report.Formats;
+import java.util.function.Supplier;
+
 /** Bad usage or unreadable input: the user gets the message as one line, and exit status 2. */
 final class Refusal extends RuntimeException {
+  /** Turns an argument that the action finds illegal into a refusal. */
+  static <T> T unless(Supplier<T> action) {
+    try {
+      return action.get();
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(Formats.visible(String.valueOf(e.getMessage())), e);
+    }
+  }
+
   Refusal(String message) {
     super(message);
   }

@@ -14,7 +14,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Posts reports to the ingest service. */
 final class ReportClient {
@@ -26,17 +25,14 @@ final class ReportClient {
   private final String server;
   private final String token;
 
-  ReportClient(String server, @Nullable String token) {
+  ReportClient(String server, String token) {
     this.server = server.replaceFirst("/+$", "");
     try {
       HttpRequest.newBuilder(URI.create(this.server));
     } catch (IllegalArgumentException e) {
       throw new Refusal("--server takes a URL such as http://localhost:8080", e);
     }
-    if (token == null || !token.strip().matches("\\p{Graph}+")) {
-      throw new Refusal("set PINWATCH_TOKEN to the server's token for uploads");
-    }
-    this.token = token.strip();
+    this.token = token;
   }
 
   /**

@@ -2,13 +2,13 @@ package io.pinwatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Reports;
 import io.pinwatch.report.csv.RunCsv;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.text.RunText;
-import io.pinwatch.report.text.Screen;
 import io.pinwatch.run.Run;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -57,7 +57,7 @@ final class ReportCommand implements Callable<Integer> {
     List<Run> runs = format == Format.JSON ? read : Comparison.withDistinctNames(read);
     var out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8));
     switch (format) {
-      case TEXT -> out.write(RunText.render(runs, Screen.PLAIN));
+      case TEXT -> out.write(RunText.render(runs, Screens.scrolling(Terminal.OUT)));
       case JSON -> RunJson.write(runs, System.out);
       case HTML -> RunPage.write(runs, System.out);
       case CSV -> RunCsv.write(runs, table == null ? RunCsv.Table.bestFor(runs) : table, out);

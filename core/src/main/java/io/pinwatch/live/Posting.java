@@ -14,8 +14,8 @@ import java.util.Arrays;
  * Posts one job's sample to its ledger, and notes in an interval what rose since the frame before.
  */
 final class Posting {
-  // The kernel gives start times in ticks, rounded down.
-  private static final long TICK = 10;
+  // Start times are rounded down to ticks, and a thread born during a sample waits for the next.
+  private static final long SLACK = 50;
   private static final float TRACED = 0.9f;
 
   private final Ledger ledger;
@@ -86,7 +86,7 @@ final class Posting {
 
   private void postThread(Table<Column> source, int index, int row) {
     // A rise counts as a rate only if the ledger knew the thread when the interval began.
-    boolean continuous = newest && table.get(row, Column.END) >= interval.from - TICK;
+    boolean continuous = newest && table.get(row, Column.END) >= interval.from - SLACK;
     long end = source.get(index, Column.END);
     int previousPu = table.getInt(row, Column.LAST_PU);
     int lastPu = source.getInt(index, Column.LAST_PU);

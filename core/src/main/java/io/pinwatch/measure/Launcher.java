@@ -16,7 +16,7 @@ public enum Launcher {
   public static Launcher of(Map<String, String> environment) {
     if (environment.containsKey("TORCHELASTIC_RUN_ID")) {
       return TORCHRUN;
-    } else if (environment.containsKey("OMPI_COMM_WORLD_RANK")) {
+    } else if (environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
       return OPEN_MPI;
     } else if (environment.containsKey("MPI_LOCALNRANKS")) {
       return environment.containsKey("I_MPI_ROOT") ? INTEL_MPI : MPICH;

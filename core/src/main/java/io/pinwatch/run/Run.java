@@ -24,6 +24,9 @@ public record Run(
     List<Finding> findings,
     List<Moment> timeline) {
 
+  /** Starts a note that says why the run has no findings, whatever its threads did. */
+  public static final String NO_VERDICT = "No verdict: ";
+
   /** A run as a reader found it, before it is measured and diagnosed. */
   public static Run unmeasured(
       String name, Configuration configuration, List<Node> nodes, List<Region> regions) {

@@ -66,7 +66,10 @@ final class SummaryText {
   }
 
   private static void findings(Run run, Lines out) {
-    if (run.findings().isEmpty()) {
+    if (run.notes().stream().anyMatch(note -> note.startsWith(Run.NO_VERDICT))) {
+      out.gap();
+      out.add(Style.YELLOW, "No verdict; see the notes below.");
+    } else if (run.findings().isEmpty()) {
       out.gap();
       out.add(
           Style.GREEN,

@@ -1,0 +1,81 @@
+package io.pinwatch.cli;
+
+import io.pinwatch.collector.Collector;
+import io.pinwatch.collector.CollectorSettings;
+import io.pinwatch.collector.local.Signals;
+import io.pinwatch.collector.sampling.Scope;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "collect",
+    description =
+        "Samples this node, and sends its frames with the token in PINWATCH_TOKEN or PINWATCH_TOKEN_FILE.")
+final class CollectCommand implements Callable<Integer> {
+  @Option(
+      names = "--server",
+      required = true,
+      paramLabel = "URL",
+      description = "The ingest service, such as http://localhost:8080.")
+  private String server = "";
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "NAME",
+      defaultValue = "${env:PINWATCH_CLUSTER:-default}",
+      description = "The cluster's name (default: PINWATCH_CLUSTER, else default).")
+  private String cluster = "";
+
+  @Option(
+      names = "--node",
+      paramLabel = "NAME",
+      description = "The node's name (default: its host name).")
+  private @Nullable String node;
+
+  @Option(
+      names = "--pid",
+      paramLabel = "PID",
+      description = "Watches only this process and its descendants, and ends when they do.")
+  private @Nullable Integer pid;
+
+  @Option(
+      names = "--spool",
+      paramLabel = "DIR",
+      description =
+          "Holds frames while the server is away (default: pinwatch/spool under XDG_STATE_HOME).")
+  private @Nullable Path spool;
+
+  @Override
+  public Integer call() {
+    if (node != null && node.isBlank()) {
+      throw new Refusal("--node needs a name");
+    }
+    Path folder =
+        spool != null
+            ? spool
+            : Path.of(
+                System.getenv()
+                    .getOrDefault(
+                        "XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state"),
+                "pinwatch",
+                "spool");
+    Scope scope = pid == null ? new Scope.Everything() : new Scope.Tree(pid);
+    try (var collector =
+        Collector.start(
+            new CollectorSettings(
+                URI.create(server), Token.read(), cluster, node, scope, folder))) {
+      Signals.onStop(collector::close);
+      collector.await();
+      return 0;
+    } catch (IOException e) {
+      throw new Refusal("cannot write to the spool " + folder + "; choose another with --spool", e);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(String.valueOf(e.getMessage()), e);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package io.pinwatch.cli;
+
+import io.pinwatch.collector.local.Execution;
+import io.pinwatch.collector.local.Invocation;
+import io.pinwatch.collector.local.Terminal;
+import io.pinwatch.findings.Thresholds;
+import io.pinwatch.report.text.RunText;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Run;
+import io.pinwatch.run.Severity;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "run",
+    description = "Runs a command with no server, and prints its report on standard error.",
+    showEndOfOptionsDelimiterInUsageHelp = true)
+final class RunCommand implements Callable<Integer> {
+  private static final int FAILED_ON_FINDING = 3;
+
+  @Mixin private Saving saving = new Saving();
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "SEVERITY",
+      description =
+          "Exits with 3 on a finding of at least this severity: info, warning or critical.")
+  private @Nullable Severity failOn;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "COMMAND",
+      description = "The command and its arguments.")
+  private List<String> command = List.of();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    saving.check();
+    Thresholds limits = Pinwatch.thresholds();
+    Execution execution =
+        Execution.of(Invocation.ofLastArguments(command.size()), limits, UnaryOperator.identity());
+    List<Run> runs = List.of(execution.run());
+    Screens.print(System.err, "\n" + RunText.render(runs, Screens.scrolling(Terminal.ERR)));
+    saving.save(runs);
+    return execution.run().findings().stream().anyMatch(this::fails)
+        ? FAILED_ON_FINDING
+        : execution.status();
+  }
+
+  private boolean fails(Finding finding) {
+    return failOn != null && finding.severity().compareTo(failOn) >= 0;
+  }
+}

@@ -1,0 +1,31 @@
+package io.pinwatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pinwatch.collector.local.Terminal;
+import io.pinwatch.report.text.Screen;
+import java.io.PrintStream;
+
+/** How text is shown on a standard stream: in colour only on a terminal. */
+final class Screens {
+  private Screens() {}
+
+  static Screen scrolling(int stream) {
+    Terminal terminal = Terminal.on(stream);
+    return terminal == null ? Screen.PLAIN : new Screen(terminal.columns(), null, wantsColour());
+  }
+
+  static Screen live(Terminal terminal) {
+    return new Screen(terminal.columns(), terminal.rows() - 1, wantsColour());
+  }
+
+  static void print(PrintStream stream, String text) {
+    stream.writeBytes(text.getBytes(UTF_8));
+    stream.flush();
+  }
+
+  private static boolean wantsColour() {
+    return System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
+        && !"dumb".equals(System.getenv("TERM"));
+  }
+}

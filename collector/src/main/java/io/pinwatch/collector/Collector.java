@@ -1,0 +1,109 @@
+package io.pinwatch.collector;
+
+import io.pinwatch.collector.delivery.Courier;
+import io.pinwatch.collector.delivery.Ingest;
+import io.pinwatch.collector.delivery.Spool;
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.collector.linux.Libc;
+import io.pinwatch.collector.sampling.Sampler;
+import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.frame.Frames;
+import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.Sight;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The node agent: samples once a second, and delivers the frames. */
+public final class Collector implements AutoCloseable {
+  private static final long PERIOD_NANOS = Duration.ofSeconds(1).toNanos();
+  // Over an hour of frames from a node with thousands of busy threads.
+  private static final long SPOOL_BYTES = 256L << 20;
+  // However many threads the node has, sampling takes at most a tenth of a PU.
+  private static final int REST_PER_WORK = 9;
+  private static final long LONGEST_REST_NANOS = Duration.ofSeconds(10).toNanos();
+
+  private final Sampler sampler;
+  private final Courier courier;
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final CompletableFuture<Void> finished = new CompletableFuture<>();
+  private Sight told = Sight.getDefaultInstance();
+
+  private Collector(Sampler sampler, Courier courier) {
+    this.sampler = sampler;
+    this.courier = courier;
+  }
+
+  /**
+   * Starts to collect. What goes wrong later is told on standard error.
+   *
+   * @throws IOException if the spool's folder cannot be written
+   * @throws IllegalArgumentException if the server is no URL, or the watched process does not exist
+   */
+  public static Collector start(CollectorSettings settings) throws IOException {
+    Host host = Host.local();
+
+    var ingest = new Ingest(settings.server(), settings.token());
+
+    String node = settings.node() == null ? Sampler.hostName(host) : settings.node();
+    var sampler =
+        new Sampler(host, settings.scope(), SwitchTrace.ofNode(), settings.cluster(), node);
+    var collector =
+        new Collector(
+            sampler, new Courier(ingest, new Spool(settings.spool(), SPOOL_BYTES), Collector::log));
+    Thread.ofPlatform().name("sampler").start(collector::run);
+    return collector;
+  }
+
+  /** Waits until the collector is closed, or the watched process tree has ended. */
+  public void await() {
+    finished.join();
+  }
+
+  private void run() {
+    try (sampler;
+        courier) {
+      var libc = new Libc();
+      long next = System.nanoTime();
+      do {
+        long before = libc.nanos(Libc.CLOCK_THREAD_CPU);
+        send(sampler.sample());
+        long rest =
+            Math.min(
+                LONGEST_REST_NANOS, REST_PER_WORK * (libc.nanos(Libc.CLOCK_THREAD_CPU) - before));
+        next = Math.max(next + PERIOD_NANOS, System.nanoTime() + Math.max(rest, PERIOD_NANOS / 2));
+      } while (!sampler.isOver()
+          && !stopping.await(next - System.nanoTime(), TimeUnit.NANOSECONDS));
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      finished.completeExceptionally(failure);
+    }
+    finished.complete(null);
+  }
+
+  private void send(Frame frame) {
+    Sight sight = frame.getSight();
+    if (!sight.getBlindReason().equals(told.getBlindReason())
+        && !sight.getBlindReason().isEmpty()) {
+      log(sight.getBlindReason());
+    }
+    told = sight;
+    long dropped = courier.dropped();
+    courier.send(
+        Frames.encode(
+            dropped == 0
+                ? frame
+                : frame.toBuilder().setSight(sight.toBuilder().setDroppedFrames(dropped)).build()));
+  }
+
+  private static void log(String message) {
+    System.err.println("pinwatch: " + message);
+  }
+
+  @Override
+  public void close() {
+    stopping.countDown();
+    await();
+  }
+}

@@ -1,0 +1,82 @@
+package io.pinwatch.collector.local;
+
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.collector.sampling.Scope;
+import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.findings.Thresholds;
+import io.pinwatch.run.Configuration;
+import io.pinwatch.run.Run;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.Frame;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+
+/**
+ * A command that has run under watch.
+ *
+ * @param status as a shell gives it
+ * @param stopped Pinwatch itself was told to stop, as by Ctrl-C
+ */
+public record Execution(Run run, int status, boolean stopped) {
+  // Short commands need early samples; long ones must not pay for them.
+  private static final long EARLY_PERIOD = Duration.ofMillis(250).toNanos();
+  private static final long PERIOD = Duration.ofMillis(500).toNanos();
+  private static final int EARLY_SAMPLES = 16;
+
+  /**
+   * Runs a command to its end, on the PUs that this process may use.
+   *
+   * @param decorator may add to each frame before it is analysed
+   * @throws CannotStartException if the command does not start
+   */
+  public static Execution of(Invocation command, Thresholds limits, UnaryOperator<Frame> decorator)
+      throws InterruptedException {
+    Host host = Host.local();
+    PuSet allowed = Objects.requireNonNull(host.masks().apply(0));
+    SwitchTrace trace = SwitchTrace.ofChildren(allowed, host.clock().getAsLong());
+    try (var observer =
+        new Observer(host, new Scope.OneJob(host.ownPid(), allowed), trace, limits, decorator)) {
+      // A frame from before the command is the baseline that makes its first moments count.
+      observer.sample();
+      var stopped = new AtomicBoolean();
+      var started = new CompletableFuture<Child>();
+      Signals.forward(number -> started.join().signal(number), () -> stopped.set(true));
+      Child child = Child.start(command);
+      started.complete(child);
+      boolean ended = false;
+      for (int samples = 0; !ended; samples++) {
+        ended = child.awaitEnd(samples < EARLY_SAMPLES ? EARLY_PERIOD : PERIOD);
+        observer.sample();
+      }
+      observer.end();
+      return new Execution(describe(observer, command), child.reap(), stopped.get());
+    }
+  }
+
+  private static Run describe(Observer observer, Invocation command) {
+    String program = command.program().substring(command.program().lastIndexOf('/') + 1);
+    Run run = observer.toRun(program);
+    run =
+        run.withConfiguration(
+            new Configuration(
+                command.typed(),
+                null,
+                System.getProperty("user.dir"),
+                run.configuration().environment()));
+    boolean launchesElsewhere =
+        program.equals("srun")
+            || run.nodes().stream()
+                .flatMap(node -> node.processes().stream())
+                .anyMatch(process -> "srun".equals(process.name()));
+    return launchesElsewhere
+        ? run.withFindings(List.of())
+            .withNote(
+                Run.NO_VERDICT
+                    + "srun has its ranks started outside this process tree, where they cannot be seen. Put Pinwatch inside: `srun pinwatch run --json rank-%r.json -- PROGRAM`, then `pinwatch report rank-*.json`.")
+        : run;
+  }
+}

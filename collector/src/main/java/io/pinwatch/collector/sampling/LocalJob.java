@@ -1,0 +1,152 @@
+package io.pinwatch.collector.sampling;
+
+import io.pinwatch.collector.cgroup.Cgroups;
+import io.pinwatch.collector.cgroup.Membership;
+import io.pinwatch.collector.cgroup.Owner;
+import io.pinwatch.run.Pu;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.topology.Topology;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.JobSample;
+import io.pinwatch.wire.Quota;
+import io.pinwatch.wire.Scheduler;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A job's part on this node: its CPU total, and what its cgroups grant it. */
+final class LocalJob {
+  private static final int REVIEW_FRAMES = 10;
+  private static final int YOUNG_FRAMES = 60;
+
+  final JobIdentity identity;
+
+  /** Its processes in the current frame. */
+  final List<Watched> members = new ArrayList<>();
+
+  /** Fixed once the job has been in a frame, since it is part of the job's name there. */
+  long since;
+
+  boolean published;
+
+  /** For a job that is watched by itself, this is known only once a process has declared it. */
+  Scheduler scheduler;
+
+  long lastSeenInFrame;
+
+  private final long firstFrame;
+  private long reviewInFrame;
+  private long departedCpu;
+  private long cpu;
+  private PuSet cpuset = PuSet.EMPTY;
+  private Set<Cgroups.Limited> limits = Set.of();
+  private Map<Integer, Long> memory = Map.of();
+  private String pod = "";
+  private boolean holdsGpu;
+
+  LocalJob(JobIdentity identity, long since, long frame) {
+    this.identity = identity;
+    this.since = since;
+    this.scheduler = identity.getScheduler();
+    this.firstFrame = frame;
+    this.lastSeenInFrame = frame;
+  }
+
+  void reviewSoon() {
+    reviewInFrame = 0;
+  }
+
+  /**
+   * Adds up the CPU time of its processes. An ended child's time shows in the parent that waits for
+   * it, so it is only kept here when no process of the job has taken it over.
+   */
+  long countCpu(Processes processes, long frame) {
+    long living = 0;
+    for (Watched member : members) {
+      if (!member.ended) {
+        living += member.cpu + member.reaped;
+      } else if (!isReaped(member, processes, frame)) {
+        departedCpu += member.cpu + member.reaped;
+      }
+    }
+    cpu = Math.max(cpu, departedCpu + living);
+    return cpu;
+  }
+
+  private boolean isReaped(Watched member, Processes processes, long frame) {
+    Watched parent = processes.parentOf(member);
+    for (int steps = 0; parent != null && equals(parent.job) && steps < members.size(); steps++) {
+      if (parent.readInFrame == frame) {
+        return !parent.reapsStrangers;
+      }
+      parent = processes.parentOf(parent);
+    }
+    return false;
+  }
+
+  /** Reads again, now and then, what seldom changes. */
+  void review(long frame, Surroundings surroundings, Topology topology) {
+    // A program opens its GPU some time after it starts.
+    if (!holdsGpu && (frame - firstFrame < YOUNG_FRAMES ? frame % 2 : frame % YOUNG_FRAMES) == 0) {
+      holdsGpu = members.stream().anyMatch(member -> surroundings.gpus().areHeldBy(member.pid));
+    }
+    if (frame < reviewInFrame || members.stream().allMatch(member -> member.ended)) {
+      return;
+    }
+    reviewInFrame = frame + REVIEW_FRAMES;
+    Cgroups cgroups = surroundings.cgroups();
+    boolean numa = topology.pus().stream().map(Pu::numa).distinct().count() > 1;
+    var memberships = new HashSet<Membership>();
+    var owners = new HashSet<String>();
+    cpuset = PuSet.EMPTY;
+    limits = new LinkedHashSet<>();
+    memory = new TreeMap<>();
+    for (Watched member : members) {
+      Owner owner = member.owner;
+      if (!member.ended && memberships.add(member.membership)) {
+        cpuset = cpuset.or(cgroups.cpuset(member.membership, owner));
+        limits.addAll(cgroups.limits(member.membership, owner));
+        if (owner != null && owners.add(owner.segment())) {
+          pod = pod.isEmpty() ? surroundings.identities().podName(owner) : pod;
+          if (numa) {
+            cgroups
+                .memory(member.membership, owner, surroundings.pageBytes())
+                .forEach((node, bytes) -> memory.merge(node, bytes, Long::sum));
+          }
+        }
+      }
+    }
+  }
+
+  /** Its cpuset; or the whole machine. Isolated PUs are only the job's if it is bound to some. */
+  PuSet allocation(Topology topology) {
+    PuSet pus = cpuset.isEmpty() ? topology.online() : cpuset;
+    PuSet isolated = topology.isolated();
+    boolean usesIsolated =
+        !isolated.isEmpty()
+            && members.stream()
+                .flatMap(member -> member.threads.masks.stream())
+                .anyMatch(mask -> mask != null && mask.intersects(isolated));
+    return usesIsolated ? pus : pus.without(isolated);
+  }
+
+  void addTo(JobSample.Builder sample) {
+    sample
+        .setIdentity(identity.toBuilder().setScheduler(scheduler))
+        .setSince(since)
+        .setCpu(cpu)
+        .setPod(pod)
+        .setHoldsGpu(holdsGpu)
+        .putAllMemoryBytes(memory);
+    for (Cgroups.Limited limited : limits) {
+      Quota quota = Cgroups.quota(limited);
+      if (quota != null) {
+        sample.addQuotas(quota);
+      }
+    }
+  }
+}

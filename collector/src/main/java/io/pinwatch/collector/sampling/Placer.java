@@ -1,0 +1,211 @@
+package io.pinwatch.collector.sampling;
+
+import io.pinwatch.collector.cgroup.Membership;
+import io.pinwatch.collector.cgroup.Owner;
+import io.pinwatch.collector.jobs.Identities;
+import io.pinwatch.collector.jobs.Launch;
+import io.pinwatch.collector.jobs.Launches;
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.Scheduler;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which job each process belongs to: the one that it declares, else its parent's, else a
+ * new one if it is a person's program. Login shells, the system's daemons and the collector itself
+ * belong to none.
+ */
+final class Placer implements AutoCloseable {
+  private static final int FIRST_USER = 1000;
+  private static final int LONGEST_REVIEW = 16;
+  private static final int FRAMES_TO_WAIT = 3;
+
+  private static final JobIdentity THE_JOB =
+      JobIdentity.newBuilder().setId("local").setChosen(true).build();
+
+  private final Host host;
+  private final int ownPid;
+  private final Scope scope;
+  private final String node;
+  private final Processes processes;
+  private final Launches launches;
+  private final Identities identities;
+  private final Map<JobIdentity, LocalJob> jobs = new LinkedHashMap<>();
+  private boolean denied;
+
+  Placer(Host host, Scope scope, String node, Processes processes) {
+    this.host = host;
+    this.ownPid = host.ownPid();
+    this.scope = scope;
+    this.node = node;
+    this.processes = processes;
+    this.launches = new Launches(host.proc(), scope::watches);
+    this.identities = new Identities(host);
+  }
+
+  Collection<LocalJob> jobs() {
+    return jobs.values();
+  }
+
+  Identities identities() {
+    return identities;
+  }
+
+  /** Whether another user's environment could not be read. */
+  boolean wasDenied() {
+    return denied;
+  }
+
+  void requestLaunch(Watched process, long frame) {
+    process.pendingLaunch = launches.request(process.pid, process.name);
+    process.requestedInFrame = frame;
+  }
+
+  /**
+   * Places a process whose launch has been read, and reviews the others now and then, because a
+   * scheduler may move a process into a job's cgroup.
+   *
+   * @param deadline on {@link System#nanoTime}; a launch that takes longer is left for a later
+   *     frame
+   */
+  void place(Watched process, long frame, long deadline) {
+    boolean launched =
+        process.pendingLaunch != null
+            && takeLaunch(process, process.pendingLaunch, frame, deadline);
+    boolean early =
+        !process.placed
+            && (process.pendingLaunch != null || process.aboutToExec)
+            && !(scope instanceof Scope.OneJob);
+    if (early || !(launched || frame >= process.reviewInFrame)) {
+      return;
+    }
+    process.reviewInFrame = frame + Math.clamp(frame - process.firstFrame, 1, LONGEST_REVIEW);
+    String cgroups = process.ended ? null : Host.text(host.proc().resolve(process.pid + "/cgroup"));
+    Membership membership = cgroups == null ? process.membership : Membership.parse(cgroups);
+    boolean moved = !membership.equals(process.membership);
+    if (moved) {
+      process.membership = membership;
+      process.owner = Owner.of(membership);
+    }
+    if (launched || moved || !process.placed) {
+      assign(process, frame);
+    }
+  }
+
+  private boolean takeLaunch(Watched process, Future<Launch> pending, long frame, long deadline) {
+    Launch launch = Launch.UNKNOWN;
+    try {
+      launch =
+          pending.get(
+              frame == process.requestedInFrame ? deadline - System.nanoTime() : 0,
+              TimeUnit.NANOSECONDS);
+    } catch (TimeoutException _) {
+      if (frame - process.requestedInFrame < FRAMES_TO_WAIT) {
+        return false;
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("reading process " + process.pid + " failed", e);
+    }
+    process.pendingLaunch = null;
+    denied |= launch.denied() && launch.uid() >= FIRST_USER;
+    Watched parent = processes.parentOf(process);
+    if (launch.uid() >= 0) {
+      process.launch = launch;
+    } else if (parent != null && process.launch.uid() < 0) {
+      process.launch = parent.launch.inherited();
+    }
+    return true;
+  }
+
+  private void assign(Watched process, long frame) {
+    Watched parent = processes.parentOf(process);
+    JobIdentity identity = identify(process, parent);
+    LocalJob job =
+        identity == null
+            ? null
+            : jobs.computeIfAbsent(identity, _ -> new LocalJob(identity, process.start, frame));
+    if (job != null) {
+      job.reviewSoon();
+      JobIdentity declared =
+          scope instanceof Scope.OneJob
+              ? identities.declared(process.launch, process.owner, "")
+              : null;
+      if (declared != null && declared.getScheduler() != Scheduler.SCHEDULER_NONE) {
+        job.scheduler = declared.getScheduler();
+      }
+    }
+    if (parent != null && !Objects.equals(parent.job, job)) {
+      parent.reapsStrangers = true;
+    }
+    process.job = job;
+    process.placed = true;
+  }
+
+  private @Nullable JobIdentity identify(Watched process, @Nullable Watched parent) {
+    Launch launch = process.launch;
+    if (process.pid == ownPid) {
+      return null;
+    } else if (scope instanceof Scope.OneJob) {
+      return THE_JOB;
+    }
+    if (launch.uid() < 0
+        || !scope.watches(launch.uid())
+        || Identities.isSlurmsOwn(process.name, launch, process.owner)) {
+      return null;
+    }
+    JobIdentity declared = identities.declared(launch, process.owner, slurmJobAbove(process));
+    if (declared != null || launch.loginShell() || process.name.equals("systemd")) {
+      return declared;
+    }
+    if (process.job != null) {
+      return process.job.identity;
+    }
+    if (parent != null && parent.job != null && parent.launch.uid() == launch.uid()) {
+      return parent.job.identity;
+    }
+    boolean personal =
+        !(scope instanceof Scope.Everything)
+            || process.hasTerminal
+            || isPerson(launch.uid())
+            || (parent != null && parent.launch.loginShell());
+    return personal ? tree(process) : null;
+  }
+
+  private JobIdentity tree(Watched top) {
+    return JobIdentity.newBuilder().setId(node + "-" + top.pid).setUser(top.launch.user()).build();
+  }
+
+  private String slurmJobAbove(Watched process) {
+    Watched above = process.owner == null || !process.owner.id().isEmpty() ? null : process;
+    for (int steps = 0; above != null && steps < processes.all().size(); steps++) {
+      if (!above.launch.slurmJob().isEmpty()) {
+        return above.launch.slurmJob();
+      }
+      above = processes.parentOf(above);
+    }
+    return "";
+  }
+
+  /**
+   * Below 1000 are the system's accounts; from 61184 to 65535, systemd's dynamic ones and nobody.
+   */
+  private static boolean isPerson(int uid) {
+    return uid >= FIRST_USER && (uid < 61_184 || uid > 65_535);
+  }
+
+  @Override
+  public void close() {
+    launches.close();
+  }
+}

@@ -1,0 +1,221 @@
+package io.pinwatch.collector.sampling;
+
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import io.pinwatch.collector.linux.Fields;
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.collector.linux.NodeCounters;
+import io.pinwatch.collector.linux.ProcReader;
+import io.pinwatch.collector.linux.Stat;
+import io.pinwatch.collector.trace.TraceListener;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the processes in scope, and follows each through its {@code stat} file and the trace. */
+final class Processes implements TraceListener {
+  private static final long MILLISECOND = 1_000_000;
+  private static final long EXEC_WITHIN_MILLIS = 100;
+
+  private final Host host;
+  private final ProcReader reader;
+  private final Scope scope;
+  private final NodeCounters node;
+  private final String proc;
+  private final Stat stat = new Stat();
+
+  /** Parents stand before their children. A reused pid may be there twice, for one frame. */
+  private final List<Watched> all = new ArrayList<>();
+
+  private final IntObjectHashMap<Watched> byPid = new IntObjectHashMap<>();
+
+  /** Kernel threads, zombies and processes out of scope, which are not read again. */
+  private IntHashSet ignored = new IntHashSet();
+
+  private boolean rootSeen;
+  private long frame;
+
+  private record Candidate(
+      int pid, int parentPid, int group, int session, long start, String name) {}
+
+  Processes(Host host, ProcReader reader, Scope scope, NodeCounters node) {
+    this.host = host;
+    this.reader = reader;
+    this.scope = scope;
+    this.node = node;
+    this.proc = host.proc() + "/";
+  }
+
+  List<Watched> all() {
+    return all;
+  }
+
+  @Nullable Watched parentOf(Watched process) {
+    Watched parent = byPid.get(process.parentPid);
+    return parent != null
+            && parent.pid != process.pid
+            && parent.start <= process.start + Stat.TICK_MILLIS
+        ? parent
+        : null;
+  }
+
+  void beginFrame(long frame) {
+    this.frame = frame;
+  }
+
+  void discover() {
+    var stillIgnored = new IntHashSet(ignored.size());
+    var candidates = new ArrayList<Candidate>();
+    for (String name : Host.list(host.proc())) {
+      int pid = Host.number(name);
+      if (pid <= 0 || byPid.containsKey(pid)) {
+        continue;
+      }
+
+      Fields fields = ignored.contains(pid) ? null : reader.readOnce(proc + pid + "/stat");
+      // A command that ended before it was seen still has its totals to tell.
+      if (fields == null
+          || !stat.parse(fields)
+          || stat.isKernelThread()
+          || (stat.hasEnded() && stat.parentPid != scope.root())) {
+        stillIgnored.add(pid);
+      } else {
+        candidates.add(
+            new Candidate(pid, stat.parentPid, stat.group, stat.session, stat.start, stat.name));
+      }
+    }
+    candidates.sort(Comparator.comparingLong(Candidate::start).thenComparingInt(Candidate::pid));
+    // Pids wrap, so a child may sort before a parent that started in the same tick.
+    for (boolean grew = true; grew; ) {
+      grew = candidates.removeIf(this::admit);
+    }
+    candidates.forEach(candidate -> stillIgnored.add(candidate.pid()));
+    ignored = stillIgnored;
+  }
+
+  private boolean admit(Candidate candidate) {
+    boolean isRoot = candidate.pid() == scope.root() && !rootSeen;
+    // An orphan has lost its parent, but not its group or session.
+    boolean orphan =
+        candidate.parentPid() == 1
+            && (byPid.containsKey(candidate.group()) || byPid.containsKey(candidate.session()));
+    if (scope.root() < 0 || isRoot || orphan || byPid.containsKey(candidate.parentPid())) {
+      rootSeen |= isRoot;
+      add(
+          new Watched(
+              candidate.pid(), candidate.parentPid(), candidate.start(), candidate.name(), frame));
+      return true;
+    }
+    return false;
+  }
+
+  private void add(Watched process) {
+    all.add(process);
+    byPid.put(process.pid, process);
+  }
+
+  /** Reads the process's totals, and says whether it runs another program than before. */
+  boolean read(Watched process, long nowMillis) {
+    String file = process.statFile == ProcReader.CLOSED ? proc + process.pid + "/stat" : "";
+    if (process.statFile == ProcReader.CLOSED && process.job != null) {
+      process.statFile = reader.keep(file);
+    }
+    Fields fields =
+        process.statFile == ProcReader.CLOSED
+            ? reader.readOnce(file)
+            : reader.read(process.statFile);
+    boolean first = process.readInFrame < 0;
+    if (fields == null || !stat.parse(fields) || (!first && stat.start != process.start)) {
+      process.ended = true;
+      return false;
+    }
+    process.readInFrame = frame;
+    process.start = stat.start;
+    process.parentPid = stat.parentPid;
+    process.name = stat.name;
+    process.hasTerminal = stat.hasTerminal;
+    process.threadCount = stat.threads;
+    process.cpu = stat.cpu;
+    process.reaped = process.reapsStrangers ? process.reaped : stat.reaped;
+    process.ended = stat.hasEnded();
+    process.aboutToExec = stat.isForkedWithoutExec() && nowMillis - stat.start < EXEC_WITHIN_MILLIS;
+    boolean replaced = (first || stat.image != process.image) && !process.ended;
+    process.image = stat.image;
+    return replaced;
+  }
+
+  /** Drops the ended processes and threads, once their frame is out. */
+  void endFrame() {
+    for (Watched process : all) {
+      process.threads.nextFrame(reader);
+      if (process.ended) {
+        process.statFile = reader.release(process.statFile);
+        if (process.equals(byPid.get(process.pid))) {
+          byPid.remove(process.pid);
+          if (process.readInFrame == frame) {
+            ignored.add(process.pid);
+          }
+        }
+      }
+    }
+    all.removeIf(process -> process.ended);
+  }
+
+  @Override
+  public void ran(int pid, int tid, int pu, long from, long to, boolean preempted) {
+    Watched process = byPid.get(pid);
+    int row = process == null ? -1 : process.threads.find(tid);
+    if (row >= 0) {
+      process.threads.ran(row, pu, from, to, preempted, node.topology());
+    }
+  }
+
+  @Override
+  public void forked(int pid, int tid, int parentPid, int parentTid, long time) {
+    Watched parent = byPid.get(parentPid);
+    if (parent == null || parent.job == null || tid <= 0) {
+      return;
+    }
+    Watched process = byPid.get(pid);
+    if (pid == tid
+        && (process == null || process.start < time / MILLISECOND - EXEC_WITHIN_MILLIS)) {
+      process = new Watched(pid, parentPid, time / MILLISECOND, parent.name, frame);
+      process.launch = parent.launch.inherited();
+      process.membership = parent.membership;
+      process.owner = parent.owner;
+      process.job = parent.job;
+      add(process);
+    }
+    if (process == null) {
+      return;
+    }
+    Threads threads = process.threads;
+    int row = threads.find(tid);
+    // The thread may have been found in /proc already. If that one is older, its id was reused.
+    if (row < 0 || threads.table.get(row, Slot.START) < time - EXEC_WITHIN_MILLIS * MILLISECOND) {
+      row = threads.add(tid, time);
+      int creator = parent.threads.find(parentTid);
+      threads.names.set(row, creator < 0 ? parent.name : parent.threads.names.get(creator));
+    }
+  }
+
+  @Override
+  public void renamed(int pid, int tid, String name) {
+    Watched process = byPid.get(pid);
+    int row = process == null ? -1 : process.threads.find(tid);
+    if (row >= 0) {
+      process.threads.names.set(row, name);
+      process.name = pid == tid ? name : process.name;
+    }
+  }
+
+  @Override
+  public void exited(int pid, int tid, long time) {
+    Watched process = byPid.get(pid);
+    int row = process == null ? -1 : process.threads.find(tid);
+    if (row >= 0) {
+      process.threads.end(row, time);
+    }
+  }
+}

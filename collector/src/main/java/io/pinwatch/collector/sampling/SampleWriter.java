@@ -1,0 +1,187 @@
+package io.pinwatch.collector.sampling;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import io.pinwatch.collector.jobs.Variables;
+import io.pinwatch.frame.Column;
+import io.pinwatch.frame.Dictionary;
+import io.pinwatch.frame.Table;
+import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.topology.Distance;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.Environment;
+import io.pinwatch.wire.JobSample;
+import io.pinwatch.wire.ProcessSample;
+import io.pinwatch.wire.Switches;
+import java.util.Arrays;
+import java.util.Map;
+
+/** Writes the processes and threads of one job into its sample. */
+final class SampleWriter {
+  private static final long MILLISECOND = 1_000_000;
+
+  private final JobSample.Builder sample;
+  private final long now;
+  private final PuSet covered;
+  private final PuSet online;
+  private final ThreadQuota quota;
+  private final ThreadRows rows;
+  private final Switches.Builder switches = Switches.newBuilder();
+  private final Dictionary<Map<String, String>> environments = new Dictionary<>();
+  private long newCpu;
+  private long tracedCpu;
+
+  /**
+   * Starts a sample.
+   *
+   * @param covered the PUs that were traced throughout the frame
+   */
+  SampleWriter(
+      JobSample.Builder sample,
+      int threads,
+      long now,
+      PuSet covered,
+      PuSet online,
+      ThreadQuota quota) {
+    this.sample = sample;
+    this.rows = new ThreadRows(threads);
+    this.now = now;
+    this.covered = covered;
+    this.online = online;
+    this.quota = quota;
+  }
+
+  void add(Watched process) {
+    Threads threads = process.threads;
+    boolean anyTraced = !threads.timeOnPu.isEmpty();
+    int[] tracedIndex = new int[anyTraced ? threads.table.size() : 0];
+    int before = rows.size();
+    for (int row = 0; row < threads.table.size(); row++) {
+      // A thread that /proc has not shown yet is sent when it has, unless it ends first.
+      boolean known =
+          threads.table.get(row, Slot.READ_AT) != 0
+              || (threads.hasEnded(row) && threads.table.get(row, Slot.START) != 0);
+      boolean sent = known && quota.admits(threads.table.get(row, Slot.CPU));
+      boolean traced = sent && addThread(threads, row);
+      if (anyTraced) {
+        tracedIndex[row] = traced ? rows.size() - 1 : -1;
+      }
+    }
+    if (rows.size() > before) {
+      addProcess(process);
+      if (anyTraced) {
+        addSwitches(threads, tracedIndex);
+      }
+    }
+  }
+
+  void finish() {
+    environments
+        .values()
+        .forEach(
+            variables ->
+                sample.addEnvironments(Environment.newBuilder().putAllVariables(variables)));
+    float coverage = newCpu > 0 ? (float) tracedCpu / newCpu : 0;
+    sample.setThreads(rows.encode()).setSwitches(switches.setCoverage(Math.min(1, coverage)));
+  }
+
+  private void addProcess(Watched process) {
+    Map<String, String> environment = process.launch.environment();
+    var entry =
+        ProcessSample.newBuilder()
+            .setPid(process.pid)
+            .setParentPid(process.parentPid)
+            .setStart(Math.min(process.start, now / MILLISECOND))
+            .setName(process.name)
+            .setEnvironment(environments.indexOf(Variables.shared(environment)));
+    Integer rank = Variables.rank(environment);
+    if (rank != null) {
+      entry.setRank(rank).setStep(Variables.step(environment));
+    }
+    sample.addProcesses(entry);
+  }
+
+  /** Says whether the trace covered the thread throughout the frame. */
+  private boolean addThread(Threads threads, int row) {
+    Table<Slot> table = threads.table;
+    PuSet mask = threads.masks.get(row);
+    boolean traced =
+        table.get(row, Slot.TRACED_PU) >= 0
+            && (mask == null
+                ? !covered.isEmpty()
+                : covered.equals(online) || mask.and(online).without(covered).isEmpty());
+    boolean ended = threads.hasEnded(row);
+    long until = ended ? Math.min(now, table.get(row, Slot.END)) : now;
+    if (!traced) {
+      table.set(row, Slot.TRACED_PU, -1);
+      table.set(row, Slot.PREEMPTED_AT, 0);
+      table.raise(row, Slot.STAY_FROM, table.get(row, Slot.MOVED) * until);
+    }
+    table.set(row, Slot.MOVED, 0);
+    table.raise(row, Slot.LONGEST_STAY, until - table.get(row, Slot.STAY_FROM));
+    long cpu = total(table, row, Slot.CPU, Slot.TAIL_CPU, ended);
+    long used = table.raise(row, Slot.PUBLISHED_CPU, cpu);
+    newCpu += used;
+    tracedCpu += traced ? used : 0;
+
+    int index = rows.add(threads.names.get(row), mask, table.getInt(row, Slot.LAST_PU));
+    Table<Column> out = rows.table();
+    out.set(index, Column.PROCESS, sample.getProcessesCount());
+    out.set(index, Column.TID, table.get(row, Slot.TID));
+    out.set(index, Column.START, Math.min(now, table.get(row, Slot.START)) / MILLISECOND);
+    out.set(index, Column.END, ended ? until / MILLISECOND : ThreadRows.UNKNOWN);
+    out.set(index, Column.CPU, millis(cpu));
+    out.set(index, Column.WAIT, millis(total(table, row, Slot.WAIT, Slot.TAIL_WAIT, ended)));
+    out.set(
+        index, Column.MIGRATIONS, total(table, row, Slot.MIGRATIONS, Slot.TAIL_MIGRATIONS, ended));
+    out.set(
+        index, Column.LONGEST_STAY, Math.min(now, table.get(row, Slot.LONGEST_STAY)) / MILLISECOND);
+    return traced;
+  }
+
+  private void addSwitches(Threads threads, int[] tracedIndex) {
+    for (long key : sorted(threads.timeOnPu)) {
+      int row = (int) (key >> Integer.SIZE);
+      int micros = (int) Math.min(Integer.MAX_VALUE, threads.timeOnPu.get(key) / 1000);
+      if (tracedIndex[row] >= 0 && micros > 0 && ranElsewhere(threads, row, (int) key)) {
+        switches.addSplitThread(tracedIndex[row]).addSplitPu((int) key).addSplitMicros(micros);
+      }
+    }
+    for (long key : sorted(threads.moves)) {
+      int index = tracedIndex[(int) (key >> Integer.SIZE)];
+      if (index >= 0) {
+        switches
+            .addMoveThread(index)
+            .addMoveDistance((int) key)
+            .addMoveCount((int) threads.moves.get(key));
+      }
+    }
+  }
+
+  /** A thread that stayed on its last PU needs no split. */
+  private static boolean ranElsewhere(Threads threads, int row, int pu) {
+    for (int distance = 0; distance < Distance.ALL.size(); distance++) {
+      if (threads.moves.containsKey(Threads.key(row, distance))) {
+        return true;
+      }
+    }
+    return pu != threads.table.get(row, Slot.LAST_PU);
+  }
+
+  private static long[] sorted(LongLongHashMap map) {
+    long[] keys = map.keys().toArray();
+    Arrays.sort(keys);
+    return keys;
+  }
+
+  /**
+   * A thread's counters vanish when it ends, so the trace supplies what came after the last read.
+   */
+  private static long total(Table<Slot> table, int row, Slot counter, Slot tail, boolean ended) {
+    long counted = table.get(row, counter);
+    return counted < 0 ? ThreadRows.UNKNOWN : counted + (ended ? table.get(row, tail) : 0);
+  }
+
+  private static long millis(long nanos) {
+    return nanos < 0 ? ThreadRows.UNKNOWN : (nanos + MILLISECOND / 2) / MILLISECOND;
+  }
+}

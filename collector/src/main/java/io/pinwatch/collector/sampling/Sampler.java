@@ -1,0 +1,229 @@
+package io.pinwatch.collector.sampling;
+
+import io.pinwatch.collector.cgroup.Cgroups;
+import io.pinwatch.collector.jobs.Gpus;
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.collector.linux.Libc;
+import io.pinwatch.collector.linux.NodeCounters;
+import io.pinwatch.collector.linux.ProcReader;
+import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.frame.Frames;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.topology.Topology;
+import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.JobSample;
+import io.pinwatch.wire.Scheduler;
+import io.pinwatch.wire.Sight;
+import java.util.Map;
+import java.util.Objects;
+
+/** Turns a Linux node into frames, one for each call. For use by one thread at a time. */
+public final class Sampler implements AutoCloseable {
+  private static final long MILLISECOND = 1_000_000;
+  // How long a frame gives new processes' launches to be read. The first one has all of them.
+  private static final long LAUNCH_GRACE = 20 * MILLISECOND;
+  private static final long FIRST_LAUNCH_GRACE = 2000 * MILLISECOND;
+  // A script's next command is the same job, although no process of it lives in between.
+  private static final int LINGER_FRAMES = 2;
+  // An editor or a pager is a process tree too, but not worth a place among the jobs.
+  private static final long LEAST_TREE_MILLIS = 500;
+  private static final int EAGER_THREADS = 256;
+
+  private final Host host;
+  private final Scope scope;
+  private final SwitchTrace trace;
+  private final Frame header;
+  private final ProcReader reader = new ProcReader();
+  private final NodeCounters node;
+  private final Processes processes;
+  private final Placer placer;
+  private final ThreadReader threads;
+  private final Surroundings surroundings;
+  private final boolean hidden;
+  private long number;
+
+  /**
+   * Takes the trace over, and closes it in the end.
+   *
+   * @throws IllegalArgumentException if the scope's root is not there to be watched
+   */
+  public Sampler(Host host, Scope scope, SwitchTrace trace, String cluster, String nodeName) {
+    if (!(scope instanceof Scope.Everything || scope instanceof Scope.User)
+        && Host.text(host.proc().resolve(scope.root() + "/stat")) == null) {
+      throw new IllegalArgumentException(
+          "there is no process " + scope.root() + ", or this user may not see it");
+    }
+    this.host = host;
+    this.scope = scope;
+    this.trace = trace;
+    String boot =
+        Objects.requireNonNullElse(
+            Host.text(host.proc().resolve("sys/kernel/random/boot_id")), "unknown");
+    this.header =
+        Frame.newBuilder()
+            .setCluster(cluster)
+            .setNode(nodeName)
+            .setBootId(boot)
+            .setCollectorStart(host.clock().getAsLong() / MILLISECOND)
+            .build();
+    this.node = new NodeCounters(host, reader);
+    this.processes = new Processes(host, reader, scope, node);
+    this.placer = new Placer(host, scope, nodeName, processes);
+    this.threads =
+        new ThreadReader(host, reader, scope instanceof Scope.OneJob ? EAGER_THREADS : 0);
+    this.surroundings =
+        new Surroundings(
+            new Cgroups(host.root()),
+            new Gpus(host),
+            placer.identities(),
+            new Libc().call("getpagesize"));
+    this.hidden =
+        scope instanceof Scope.Everything && Host.text(host.proc().resolve("1/stat")) == null;
+  }
+
+  public static String hostName(Host host) {
+    return Objects.requireNonNullElse(
+        Host.text(host.proc().resolve("sys/kernel/hostname")), "localhost");
+  }
+
+  public Frame sample() {
+    processes.beginFrame(++number);
+    if (node.read() || number == 1) {
+      processes.discover();
+    }
+    readProcesses();
+    for (Watched process : processes.all()) {
+      if (process.job != null && (!process.ended || process.readInFrame == number)) {
+        threads.read(process, number);
+      }
+    }
+    long now = host.clock().getAsLong();
+    // After the counters, so that a thread which they missed has left its last record.
+    trace.drain(now, processes);
+    Frame frame = write(now);
+    processes.endFrame();
+    trace.follow(node.topology().online(), now);
+    return frame;
+  }
+
+  /** Whether the watched tree has ended, and its last frame is out. */
+  public boolean isOver() {
+    return scope.root() >= 0 && number > 0 && processes.all().isEmpty() && placer.jobs().isEmpty();
+  }
+
+  /** Whether any watched process lives. */
+  public boolean hasProcesses() {
+    return !processes.all().isEmpty();
+  }
+
+  private void readProcesses() {
+    long nowMillis = host.clock().getAsLong() / MILLISECOND;
+    for (Watched process : processes.all()) {
+      boolean due = process.job != null || !process.placed || number >= process.reviewInFrame;
+      if (due && processes.read(process, nowMillis)) {
+        placer.requestLaunch(process, number);
+      }
+    }
+    long deadline = System.nanoTime() + (number == 1 ? FIRST_LAUNCH_GRACE : LAUNCH_GRACE);
+    for (Watched process : processes.all()) {
+      placer.place(process, number, deadline);
+    }
+  }
+
+  private Frame write(long now) {
+    Frame.Builder frame = header.toBuilder().setNumber(number).setUptime(now / MILLISECOND);
+    node.addTo(frame);
+    for (Watched process : processes.all()) {
+      if (process.ended || process.job == null) {
+        process.threads.endAll(process.readInFrame == number ? now : 0);
+      }
+      if (process.job != null) {
+        process.job.members.add(process);
+        process.job.lastSeenInFrame = number;
+      }
+    }
+    placer.jobs().removeIf(job -> number - job.lastSeenInFrame > LINGER_FRAMES);
+    var quota = new ThreadQuota(processes.all(), Frames.MAX_THREADS);
+    for (LocalJob job : placer.jobs()) {
+      long cpu = job.countCpu(processes, number);
+      boolean declared =
+          job.identity.getChosen() || job.identity.getScheduler() != Scheduler.SCHEDULER_NONE;
+      if (declared || scope.root() >= 0 || cpu >= LEAST_TREE_MILLIS) {
+        frame.addJobs(write(job, now, quota));
+      }
+      job.members.clear();
+    }
+    return frame
+        .setSight(
+            Sight.newBuilder()
+                .setUntracedReason(trace.gapReason())
+                .setBlindReason(blindReason())
+                .setOmittedThreads(quota.omitted()))
+        .build();
+  }
+
+  private JobSample.Builder write(LocalJob job, long now, ThreadQuota quota) {
+    Topology topology = node.topology();
+    job.review(number, surroundings, topology);
+    int threadCount = 0;
+    for (Watched member : job.members) {
+      threadCount += member.threads.table.size();
+      job.since =
+          Math.min(
+              job.published ? job.since : Math.min(job.since, member.start), now / MILLISECOND);
+    }
+    job.published = true;
+    JobSample.Builder sample = JobSample.newBuilder();
+    job.addTo(sample);
+    PuSet given = scope instanceof Scope.OneJob one ? one.allocation() : null;
+    sample.setAllocation((given == null ? job.allocation(topology) : given).toString());
+    var writer =
+        new SampleWriter(sample, threadCount, now, trace.covered(), topology.online(), quota);
+    for (Watched member : job.members) {
+      writer.add(member);
+      declare(sample, member.launch.environment());
+    }
+    writer.finish();
+    return sample;
+  }
+
+  /** What the scheduler says that it granted. One task of a step has only its own part of that. */
+  private void declare(JobSample.Builder sample, Map<String, String> environment) {
+    if (environment.isEmpty()) {
+      return;
+    }
+    boolean alone = scope instanceof Scope.OneJob;
+    int pus = Host.number(environment.get("SLURM_CPUS_ON_NODE"));
+    if (alone
+        && environment.containsKey("SLURM_STEP_ID")
+        && environment.containsKey("SLURM_CPUS_PER_TASK")) {
+      pus = Host.number(environment.get("SLURM_CPUS_PER_TASK"));
+    }
+    sample.setDeclaredPus(Math.max(sample.getDeclaredPus(), pus));
+    sample.setDeclaredNodes(
+        Math.max(
+            sample.getDeclaredNodes(),
+            alone ? 0 : Host.number(environment.get("SLURM_JOB_NUM_NODES"))));
+  }
+
+  private String blindReason() {
+    if (hidden) {
+      return "/proc hides other users' processes (hidepid); run the collector as root, or in the mount's gid";
+    }
+    return placer.wasDenied() && scope instanceof Scope.Everything
+        ? "other users' environments cannot be read, so their ranks and jobs may be unknown; the collector needs CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH"
+        : "";
+  }
+
+  @Override
+  public void close() {
+    for (Watched process : processes.all()) {
+      process.ended = true;
+      process.threads.endAll(0);
+    }
+    processes.endFrame();
+    placer.close();
+    node.close();
+    trace.close();
+  }
+}

@@ -1,0 +1,193 @@
+package io.pinwatch.collector.trace;
+
+import com.carrotsearch.hppc.IntArrayList;
+import io.pinwatch.collector.linux.Libc;
+import io.pinwatch.topology.PuSet;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kernel's record of which thread ran where. Tracing costs the watched programs time, so a PU
+ * that switches too often is closed, and tried again later. An inherited trace cannot be reopened,
+ * and costs each switch while any of its events is left, so it is closed as a whole.
+ */
+public final class SwitchTrace implements AutoCloseable {
+  private static final int ALL_RINGS_BYTES = 8 << 20;
+  private static final int SMALLEST_RING = 64 << 10;
+  private static final int LARGEST_RING = 512 << 10;
+  private static final long FIRST_PAUSE = Duration.ofMinutes(1).toNanos();
+  private static final long LONGEST_PAUSE = Duration.ofMinutes(16).toNanos();
+  private static final String TOO_COSTLY =
+      "threads switch or start so often that tracing them would slow them by more than 0.5%";
+  private static final String LOSSY = "threads switched faster than the trace's buffer holds";
+
+  private static final class Tap {
+    @Nullable PerfEvent event;
+    Budget budget = new Budget();
+    long retryAt;
+    long pause = FIRST_PAUSE;
+  }
+
+  private final Libc libc = new Libc();
+  private final boolean inherited;
+  private final Map<Integer, Tap> taps = new TreeMap<>();
+  private final PriorityQueue<Ring> byTime =
+      new PriorityQueue<>(Comparator.comparingLong(Ring::time));
+  private PuSet wanted = PuSet.EMPTY;
+  private PuSet covered = PuSet.EMPTY;
+  private String gapReason = "";
+  private boolean over;
+  private long drainedAt;
+
+  private SwitchTrace(boolean inherited) {
+    this.inherited = inherited;
+  }
+
+  /** Traces every PU that {@link #follow} is told of. */
+  public static SwitchTrace ofNode() {
+    return new SwitchTrace(false);
+  }
+
+  /** Traces, on the given PUs, the programs that the calling thread starts from now on. */
+  public static SwitchTrace ofChildren(PuSet pus, long now) {
+    var trace = new SwitchTrace(true);
+    trace.open(pus, now);
+    return trace;
+  }
+
+  public static SwitchTrace none(String reason) {
+    var trace = new SwitchTrace(false);
+    trace.giveUp(reason);
+    return trace;
+  }
+
+  /** Opens the PUs that have come online, or whose pause is over. */
+  public void follow(PuSet online, long now) {
+    if (!inherited && !over && !online.equals(covered)) {
+      open(online, now);
+    }
+  }
+
+  /** Hands on everything up to the given time. */
+  public void drain(long now, TraceListener listener) {
+    var rings = new ArrayList<Ring>(taps.size());
+    for (Tap tap : taps.values()) {
+      if (tap.event != null) {
+        rings.add(tap.event.ring());
+      }
+    }
+    merge(rings, now, listener, byTime);
+    var whole = new IntArrayList(rings.size());
+    for (Ring ring : rings) {
+      if (ring.lossy) {
+        gapReason = over ? gapReason : LOSSY;
+      } else {
+        whole.add(ring.pu);
+      }
+      book(ring, now, rings.size());
+    }
+    covered = PuSet.of(whole.toArray());
+    drainedAt = now;
+    if (!inherited && !over && covered.equals(wanted)) {
+      gapReason = "";
+    }
+  }
+
+  /** A thread's records lie in the rings of all PUs that it ran on, so they are merged by time. */
+  static void merge(
+      List<Ring> rings, long now, TraceListener listener, PriorityQueue<Ring> byTime) {
+    for (Ring ring : rings) {
+      if (ring.begin(now)) {
+        byTime.add(ring);
+      }
+    }
+    for (Ring ring = byTime.poll(); ring != null; ring = byTime.poll()) {
+      if (ring.step(listener)) {
+        byTime.add(ring);
+      }
+    }
+    for (Ring ring : rings) {
+      ring.end(listener);
+    }
+  }
+
+  /** The PUs that were traced without a gap between the last two drains. */
+  public PuSet covered() {
+    return covered;
+  }
+
+  /** Why some time was not traced; empty if all was. */
+  public String gapReason() {
+    return gapReason;
+  }
+
+  private void book(Ring ring, long now, int events) {
+    Tap tap = Objects.requireNonNull(taps.get(ring.pu));
+    if (tap.budget.spend(
+        ring.switches, inherited ? ring.forks * events : 0, ring.busyNanos, now - drainedAt)) {
+      return;
+    }
+    if (inherited) {
+      giveUp(TOO_COSTLY);
+    } else {
+      gapReason = TOO_COSTLY;
+      shut(tap);
+      tap.retryAt = now + tap.pause;
+      tap.pause = Math.min(LONGEST_PAUSE, 2 * tap.pause);
+    }
+  }
+
+  private void open(PuSet pus, long now) {
+    // A PU that goes offline takes its event with it.
+    wanted.without(pus).stream()
+        .mapToObj(taps::remove)
+        .filter(Objects::nonNull)
+        .forEach(this::shut);
+    wanted = pus;
+    drainedAt = now;
+    int ringBytes =
+        Math.clamp(
+            Integer.highestOneBit(ALL_RINGS_BYTES / pus.size()), SMALLEST_RING, LARGEST_RING);
+    for (int pu = pus.next(0); pu >= 0 && !over; pu = pus.next(pu + 1)) {
+      Tap tap = taps.computeIfAbsent(pu, _ -> new Tap());
+      if (tap.event == null && now >= tap.retryAt) {
+        try {
+          tap.event = PerfEvent.open(libc, pu, inherited, ringBytes, now);
+          tap.budget = new Budget();
+        } catch (IOException refused) {
+          gapReason = String.valueOf(refused.getMessage());
+          tap.retryAt = now + LONGEST_PAUSE;
+          if (inherited) {
+            giveUp(gapReason);
+          }
+        }
+      }
+    }
+  }
+
+  private void giveUp(String reason) {
+    gapReason = reason;
+    over = true;
+    close();
+  }
+
+  private void shut(Tap tap) {
+    if (tap.event != null) {
+      tap.event.close(libc);
+      tap.event = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    taps.values().forEach(this::shut);
+  }
+}
