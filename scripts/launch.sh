@@ -10,8 +10,8 @@ small_jvm=(
 
 # pinwatch up runs beside the jobs that it watches, so only truly hot code is worth the full compiler.
 server_jvm=(
-  -XX:+UseSerialGC -Xms256m -Xmn96m -XX:+UseCompactObjectHeaders -XX:-UsePerfData
-  -XX:TieredStopAtLevel=1
+  -XX:+UseSerialGC -Xms192m -XX:+UseCompactObjectHeaders -XX:-UsePerfData
+  -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
 )
 standalone=${cli%/*/*}/standalone/target/quarkus-app/quarkus-run.jar

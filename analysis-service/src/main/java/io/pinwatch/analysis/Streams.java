@@ -47,6 +47,10 @@ public class Streams {
     return state() == KafkaStreams.State.RUNNING;
   }
 
+  public boolean hasStopped() {
+    return state().hasStartedOrFinishedShuttingDown();
+  }
+
   void start(@Observes StartupEvent unused, Topics topics, Config config) {
     Duration history = config.getValue("pinwatch.history", Duration.class);
     var started =
@@ -109,7 +113,7 @@ public class Streams {
   @Produces
   @Liveness
   HealthCheck liveness() {
-    return () -> health(!state().hasStartedOrFinishedShuttingDown());
+    return () -> health(!hasStopped());
   }
 
   private HealthCheckResponse health(boolean up) {

@@ -23,6 +23,8 @@ import java.util.function.BiFunction;
  */
 final class Door implements Handler<RoutingContext> {
   private static final int MIB = 1 << 20;
+  // About what a waiting request takes besides its body.
+  private static final int OVERHEAD = 4096;
 
   private final String what;
   private final int limit;
@@ -42,7 +44,7 @@ final class Door implements Handler<RoutingContext> {
       BiFunction<RoutingContext, byte[], Future<?>> taker) {
     this.what = what;
     this.limit = limit;
-    this.budget = new Semaphore(budget);
+    this.budget = new Semaphore(budget + OVERHEAD);
     this.taker = taker;
     this.accepted = counter(meters, what, "accepted");
     for (Reason reason : Reason.values()) {
@@ -115,10 +117,11 @@ final class Door implements Handler<RoutingContext> {
       if (whole.future().isComplete()) {
         return;
       }
-      if (chunk.length() > limit - held) {
+      int cost = chunk.length() + (held == 0 ? OVERHEAD : 0);
+      if (chunk.length() > limit - bytes.length()) {
         whole.fail(tooLarge());
-      } else if (budget.tryAcquire(chunk.length())) {
-        held += chunk.length();
+      } else if (budget.tryAcquire(cost)) {
+        held += cost;
         bytes.appendBuffer(chunk);
       } else {
         whole.fail(new Rejection(Reason.BUSY, "too many " + what + "s are waiting; try again"));

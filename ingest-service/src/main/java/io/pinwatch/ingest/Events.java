@@ -35,18 +35,20 @@ class Events {
   /** Succeeds once the brokers have acknowledged every part. */
   Future<?> write(Topic topic, String key, byte[] message, long time) {
     Context context = vertx.getOrCreateContext();
-    var acks = new ArrayList<Future<Void>>();
+    var records = new ArrayList<ProducerRecord<String, byte[]>>();
     Parts.split(
         message,
         time,
-        (headers, part) -> {
-          var record = new ProducerRecord<>(topics.name(topic), null, key, part, headers);
-          acks.add(Future.fromCompletionStage(emitter.send(record), context));
-        });
-    return Future.join(acks)
-        .recover(
-            _ ->
-                Future.failedFuture(
-                    new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again")));
+        (headers, part) ->
+            records.add(new ProducerRecord<>(topics.name(topic), null, key, part, headers)));
+    // One after another, since a part that is retried could otherwise fall behind the last.
+    Future<Void> acked = Future.succeededFuture();
+    for (ProducerRecord<String, byte[]> record : records) {
+      acked = acked.compose(_ -> Future.fromCompletionStage(emitter.send(record), context));
+    }
+    return acked.recover(
+        _ ->
+            Future.failedFuture(
+                new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again")));
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code POST /api/v1/frames}: one frame from a collector. */
 @Singleton
 class FrameEndpoint {
-  private static final int WAITING_BYTES = 32 << 20;
+  private static final int WAITING_BYTES = 64 << 20;
   private static final Pattern MILLISECONDS = Pattern.compile("[0-9]{1,12}");
 
   private final Events events;

@@ -29,6 +29,9 @@ class Services {
   static void awaitReady() throws InterruptedException {
     Streams streams = LISTENING.join();
     while (!streams.isReady()) {
+      if (streams.hasStopped()) {
+        throw new Refusal("the analysis has stopped");
+      }
       Thread.sleep(20);
     }
   }

@@ -1,15 +1,20 @@
 package io.pinwatch.standalone;
 
+import io.pinwatch.collector.Collector;
+import io.pinwatch.collector.CollectorSettings;
+import io.pinwatch.collector.sampling.Scope;
 import io.pinwatch.service.Links;
 import io.pinwatch.service.access.Role;
 import io.pinwatch.service.access.Tokens;
 import io.pinwatch.standalone.demo.Demo;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -70,13 +75,14 @@ final class Station {
     System.setProperty("quarkus.http.host", "127.0.0.1");
     System.setProperty("quarkus.http.port", Integer.toString(options.port));
     System.setProperty("quarkus.log.file.path", log.toString());
+    System.setProperty("vertx.cacheDirBase", data.folder("cache").toString());
     // Quarkus would read the .env file of whichever project the user happens to stand in.
     System.setProperty("user.dir", data.folder("state").toString());
   }
 
   private void serve() throws IOException {
     // Left to itself, RocksDB leaves a new copy of its library in /tmp at every start.
-    NativeLibraryLoader.getInstance().loadLibrary(data.folder("native").toString());
+    NativeLibraryLoader.getInstance().loadLibrary(data.folder("cache").toString());
     Quarkus.run(null, this::servicesEnded);
   }
 
@@ -86,13 +92,27 @@ final class Station {
       if (outcome.isDone()) {
         return;
       }
-      // COLLECTOR
+      watchers.push(
+          Collector.start(
+              new CollectorSettings(
+                  URI.create(site), token, cluster(), null, scope(), data.folder("spool"))));
       Services.markWatching();
       greet();
       if (options.demo) {
         watchers.push(Demo.start());
       }
     }
+  }
+
+  private static String cluster() {
+    return System.getenv().getOrDefault("PINWATCH_CLUSTER", "default");
+  }
+
+  private Scope scope() {
+    if (options.demo) {
+      return new Scope.Tree(Math.toIntExact(ProcessHandle.current().pid()));
+    }
+    return options.pid == null ? Scope.User.current() : new Scope.Tree(options.pid);
   }
 
   private void greet() {
@@ -136,8 +156,9 @@ final class Station {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
+    String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
     if (!outcome.isDone()) {
-      outcome.complete(Up.refuse("%s did not start: %s; see %s".formatted(what, cause, log)));
+      outcome.complete(Up.refuse("%s did not start: %s; see %s".formatted(what, reason, log)));
     }
   }
 

@@ -82,6 +82,22 @@ public record Kafka(Map<String, String> settings, AutoCloseable broker) implemen
     }
   }
 
+  /** Runs something while the broker does not answer. */
+  public void duringOutage(Runnable action) throws Exception {
+    AutoCloseable outage;
+    if (broker instanceof KafkaContainer container) {
+      var docker = container.getDockerClient();
+      docker.pauseContainerCmd(container.getContainerId()).exec();
+      outage = () -> docker.unpauseContainerCmd(container.getContainerId()).exec();
+    } else {
+      broker.close();
+      outage = ((Broker) broker)::start;
+    }
+    try (outage) {
+      action.run();
+    }
+  }
+
   @Override
   public void close() throws Exception {
     broker.close();

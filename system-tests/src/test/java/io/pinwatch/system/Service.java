@@ -26,6 +26,8 @@ public final class Service implements AutoCloseable {
     this.environment = new HashMap<>(environment);
     this.environment.put("QUARKUS_HTTP_HOST", "127.0.0.1");
     this.environment.put("QUARKUS_HTTP_PORT", Integer.toString(site.port()));
+    // Otherwise each kill leaves a copy of that library in /tmp.
+    this.environment.put("ROCKSDB_SHAREDLIB_DIR", folder.toString());
     start(Map.of());
   }
 

@@ -200,6 +200,25 @@ class ServicesIT {
   }
 
   @Test
+  void withoutKafkaNothingIsAcknowledgedAndAfterwardsAllGoesOn() throws Exception {
+    var nodes = List.of(stacked("n9", "outage", 10));
+    byte[] frame = Frames.encode(nodes.getFirst().frame(5));
+    play(nodes, 0, 4, 4);
+    kafka.duringOutage(
+        () -> {
+          HttpResponse<String> answer = ingest.site().post(FRAMES, frame);
+          refused(answer, 503, "Kafka");
+          assertThat(answer.headers().firstValue("Retry-After")).isPresent();
+        });
+
+    eventually().until(() -> ingest.site().post(FRAMES, frame).statusCode() == 204);
+    play(nodes, 6, 10, 10);
+    eventually().until(() -> !alert.site().series("pinwatch_job_info", "outage").isEmpty());
+    play(nodes, 11, 11, 11);
+    assertThat(analysis.site().awaitEnd("outage").metrics().cpuSeconds()).isEqualTo(10);
+  }
+
+  @Test
   void aForeignRecordBecomesADeadLetter() throws Exception {
     kafka.write("pinwatch.frames", "test/n7", "not ours".getBytes(UTF_8));
     play(List.of(stacked("n7", "after poison", 2)), 0, 3, 3);

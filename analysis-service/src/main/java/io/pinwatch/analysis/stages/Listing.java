@@ -39,6 +39,7 @@ public record Listing(
     user = user.intern();
     namespace = namespace.intern();
     program = program.intern();
+    nodes = nodes.stream().map(String::intern).toList();
   }
 
   static Listing of(String key, JobStatus status, List<String> nodes) {

@@ -1,12 +1,18 @@
 package io.pinwatch.standalone.demo;
 
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.collector.linux.SysTopology;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.topology.Topology;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Gatherers;
 
 /** Runs the workloads again and again: as many at once as have two cores to themselves. */
@@ -23,7 +29,11 @@ public final class Demo implements AutoCloseable {
 
   /** One PU of each core that this process may use. */
   public static List<Integer> usableCores() {
-    return List.of(0, 1);
+    PuSet allowed = Objects.requireNonNull(Host.local().masks().apply(0));
+    Topology machine = SysTopology.read(Path.of("/"));
+    var byCore = new LinkedHashMap<Integer, Integer>();
+    allowed.and(machine.online()).stream().forEach(pu -> byCore.putIfAbsent(machine.core(pu), pu));
+    return List.copyOf(byCore.values());
   }
 
   public static Demo start() {
