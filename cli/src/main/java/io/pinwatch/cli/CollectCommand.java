@@ -3,11 +3,14 @@ package io.pinwatch.cli;
 import io.pinwatch.collector.Collector;
 import io.pinwatch.collector.CollectorSettings;
 import io.pinwatch.collector.local.Signals;
+import io.pinwatch.collector.regions.ProbeFolder;
+import io.pinwatch.collector.regions.RegionTables;
 import io.pinwatch.collector.sampling.Scope;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -50,6 +53,14 @@ final class CollectCommand implements Callable<Integer> {
           "Holds frames while the server is away (default: pinwatch/spool under XDG_STATE_HOME).")
   private @Nullable Path spool;
 
+  @Option(
+      names = "--probe-dir",
+      paramLabel = "DIR",
+      defaultValue = "${env:PINWATCH_PROBE_DIR}",
+      description =
+          "Puts the OpenMP probe here for jobs to load (default: PINWATCH_PROBE_DIR, else none).")
+  private @Nullable Path probeDir;
+
   @Override
   public Integer call() {
     if (node != null && node.isBlank()) {
@@ -65,10 +76,12 @@ final class CollectCommand implements Callable<Integer> {
                 "pinwatch",
                 "spool");
     Scope scope = pid == null ? new Scope.Everything() : new Scope.Tree(pid);
-    try (var collector =
-        Collector.start(
-            new CollectorSettings(
-                URI.create(server), Token.read(), cluster, node, scope, folder))) {
+    try (RegionTables regions = offerProbe();
+        var collector =
+            Collector.start(
+                new CollectorSettings(
+                    URI.create(server), Token.read(), cluster, node, scope, folder),
+                regions == null ? UnaryOperator.identity() : regions::addTo)) {
       Signals.onStop(collector::close);
       collector.await();
       return 0;
@@ -76,6 +89,16 @@ final class CollectCommand implements Callable<Integer> {
       throw new Refusal("cannot write to the spool " + folder + "; choose another with --spool", e);
     } catch (IllegalArgumentException e) {
       throw new Refusal(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** A node is worth watching without regions, so a probe that cannot be offered stops nothing. */
+  private @Nullable RegionTables offerProbe() {
+    try {
+      return probeDir == null ? null : RegionTables.forNode(new ProbeFolder(probeDir));
+    } catch (IOException e) {
+      System.err.println("pinwatch: no OpenMP regions: " + e.getMessage());
+      return null;
     }
   }
 }

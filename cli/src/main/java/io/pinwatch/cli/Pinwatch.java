@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       RunCommand.class,
+      ScaleCommand.class,
       WatchCommand.class,
       UpCommand.class,
       CollectCommand.class,

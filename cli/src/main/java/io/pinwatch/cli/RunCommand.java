@@ -10,7 +10,6 @@ import io.pinwatch.run.Run;
 import io.pinwatch.run.Severity;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +23,7 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
   private static final int FAILED_ON_FINDING = 3;
 
+  @Mixin private Probing probing = new Probing();
   @Mixin private Saving saving = new Saving();
 
   @Option(
@@ -43,8 +43,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     saving.check();
     Thresholds limits = Pinwatch.thresholds();
-    Execution execution =
-        Execution.of(Invocation.ofLastArguments(command.size()), limits, UnaryOperator.identity());
+    Execution execution = probing.execute(Invocation.ofLastArguments(command.size()), limits);
     List<Run> runs = List.of(execution.run());
     Screens.print(System.err, "\n" + RunText.render(runs, Screens.scrolling(Terminal.ERR)));
     saving.save(runs);

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 
 /** The node agent: samples once a second, and delivers the frames. */
 public final class Collector implements AutoCloseable {
@@ -26,12 +27,14 @@ public final class Collector implements AutoCloseable {
   private static final long LONGEST_REST_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final Sampler sampler;
+  private final UnaryOperator<Frame> decorator;
   private final Courier courier;
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final CompletableFuture<Void> finished = new CompletableFuture<>();
   private Sight told = Sight.getDefaultInstance();
 
-  private Collector(Sampler sampler, Courier courier) {
+  private Collector(Sampler sampler, UnaryOperator<Frame> decorator, Courier courier) {
+    this.decorator = decorator;
     this.sampler = sampler;
     this.courier = courier;
   }
@@ -43,6 +46,12 @@ public final class Collector implements AutoCloseable {
    * @throws IllegalArgumentException if the server is no URL, or the watched process does not exist
    */
   public static Collector start(CollectorSettings settings) throws IOException {
+    return start(settings, UnaryOperator.identity());
+  }
+
+  /** The same, with a decorator that may add to each frame before it is sent. */
+  public static Collector start(CollectorSettings settings, UnaryOperator<Frame> decorator)
+      throws IOException {
     Host host = Host.local();
 
     var ingest = new Ingest(settings.server(), settings.token());
@@ -52,7 +61,9 @@ public final class Collector implements AutoCloseable {
         new Sampler(host, settings.scope(), SwitchTrace.ofNode(), settings.cluster(), node);
     var collector =
         new Collector(
-            sampler, new Courier(ingest, new Spool(settings.spool(), SPOOL_BYTES), Collector::log));
+            sampler,
+            decorator,
+            new Courier(ingest, new Spool(settings.spool(), SPOOL_BYTES), Collector::log));
     Thread.ofPlatform().name("sampler").start(collector::run);
     return collector;
   }
@@ -69,7 +80,7 @@ public final class Collector implements AutoCloseable {
       long next = System.nanoTime();
       do {
         long before = libc.nanos(Libc.CLOCK_THREAD_CPU);
-        send(sampler.sample());
+        send(decorator.apply(sampler.sample()));
         long rest =
             Math.min(
                 LONGEST_REST_NANOS, REST_PER_WORK * (libc.nanos(Libc.CLOCK_THREAD_CPU) - before));

@@ -41,8 +41,7 @@ final class RegionImbalance {
             || orNaN(region.waitSeconds()) < orNaN(region.syncSeconds()) / 2;
     String lose =
         "The threads of the parallel region in "
-            + region.function()
-            + (region.location() == null ? "" : " (" + region.location() + ")")
+            + region.label()
             + " spend "
             + (Double.isNaN(overhead) ? "part" : Words.percent(overhead))
             + " of it ";

@@ -34,7 +34,6 @@ public final class RegionLimits {
   private static boolean allow(RegionCounts region) {
     return region.getAddress().length() <= NAME_LENGTH
         && region.getFunction().length() <= NAME_LENGTH
-        && region.getLocation().length() <= NAME_LENGTH
         && region.getLevel() >= 0
         && region.getLevel() < LEVELS
         && isCount(region.getTeam())

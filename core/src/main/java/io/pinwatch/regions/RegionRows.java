@@ -53,7 +53,7 @@ public final class RegionRows {
     double sync = Math.min(wall, region.getSync() / copies);
     return new Region(
         region.getFunction().isEmpty() ? region.getAddress() : region.getFunction(),
-        region.getLocation().isEmpty() ? null : region.getLocation(),
+        null,
         region.getTeam(),
         region.getInstances() / copies,
         region.getAddress(),

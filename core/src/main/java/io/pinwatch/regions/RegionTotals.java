@@ -102,7 +102,7 @@ public final class RegionTotals {
   }
 
   private static RegionCounts add(RegionCounts a, RegionCounts b, boolean together) {
-    RegionCounts betterNamed = a.getLocation().isEmpty() && !b.getFunction().isEmpty() ? b : a;
+    RegionCounts betterNamed = a.getFunction().isEmpty() ? b : a;
     return betterNamed.toBuilder()
         .setTeam(Math.max(a.getTeam(), b.getTeam()))
         .setRequested(Math.max(a.getRequested(), b.getRequested()))

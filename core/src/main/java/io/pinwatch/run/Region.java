@@ -19,4 +19,31 @@ public record Region(
     @Nullable Double overhead,
     @Nullable Double localSpeedup,
     @Nullable Double globalSpeedup,
-    @Nullable Double scalingEfficiency) {}
+    @Nullable Double scalingEfficiency) {
+
+  /** For a sentence: its function, and where in it. */
+  public String label() {
+    String place = location == null ? address : location;
+    return place == null || place.equals(function) ? function : function + " (" + place + ")";
+  }
+
+  public Region withSource(String function, String location) {
+    return new Region(
+        function,
+        location,
+        threads,
+        instances,
+        address,
+        level,
+        ancestorThread,
+        invoker,
+        kind,
+        wallSeconds,
+        syncSeconds,
+        waitSeconds,
+        overhead,
+        localSpeedup,
+        globalSpeedup,
+        scalingEfficiency);
+  }
+}

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param regions each region across the runs, the longest in the last run first
  */
 public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> regions) {
+  /** Holds the thread count of a run in a series, which counts whether or not the threads work. */
+  public static final String THREADS_VARIABLE = "PINWATCH_THREADS";
+
   /** A region has stopped scaling when its efficiency is below this. */
   private static final double POOR_EFFICIENCY = 0.7;
 
@@ -135,7 +138,7 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
             run ->
                 run.withRegions(
                     run.regions().stream()
-                        .map(r -> against(first.get(RegionKey.of(r)), r))
+                        .map(r -> against(first.get(RegionKey.of(r)), runs.getFirst(), r, run))
                         .toList()))
         .toList();
   }
@@ -174,6 +177,10 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
 
   /** The workers; where a report has regions alone, the largest team in each process. */
   private static @Nullable Integer parallelism(Run run) {
+    Integer asked = askedThreads(run);
+    if (asked != null) {
+      return asked;
+    }
     Integer workers = run.metrics().workers();
     if (workers != null && workers > 0) {
       return workers;
@@ -204,7 +211,7 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
         .toList();
   }
 
-  private static Region against(@Nullable Region base, Region r) {
+  private static Region against(@Nullable Region base, Run baseRun, Region r, Run run) {
     if (base == null || r.scalingEfficiency() != null) {
       return r;
     }
@@ -224,7 +231,18 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
         r.overhead(),
         r.localSpeedup(),
         r.globalSpeedup(),
-        efficiency(base.wallSeconds(), base.threads(), r.wallSeconds(), r.threads()));
+        efficiency(base.wallSeconds(), threads(base, baseRun), r.wallSeconds(), threads(r, run)));
+  }
+
+  /** In a series, a region that keeps to a smaller team leaves the other threads idle. */
+  private static @Nullable Integer threads(Region region, Run run) {
+    Integer asked = askedThreads(run);
+    return asked == null ? region.threads() : asked;
+  }
+
+  private static @Nullable Integer askedThreads(Run run) {
+    String asked = run.configuration().environment().getOrDefault(THREADS_VARIABLE, "");
+    return asked.matches("[1-9][0-9]{0,5}") ? Integer.valueOf(asked) : null;
   }
 
   private static @Nullable Double efficiency(

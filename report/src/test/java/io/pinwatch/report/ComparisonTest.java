@@ -4,8 +4,10 @@ import static io.pinwatch.report.SampleRuns.placed;
 import static io.pinwatch.report.SampleRuns.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Run;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
@@ -26,6 +28,14 @@ class ComparisonTest {
         Comparison.of(List.of(scaled(1), scaled(2), scaled(8), scaled(16))).firstToStopScaling();
     assertThat(limit.region().function()).isEqualTo("reduce");
     assertThat(limit.run().name()).isEqualTo("t2");
+  }
+
+  @Test
+  void aSeriesCountsTheThreadsThatItAskedForThoughTheyDidNotWork() {
+    var asked = new Configuration(null, null, null, Map.of(Comparison.THREADS_VARIABLE, "4"));
+    var comparison = Comparison.of(List.of(scaled(1), scaled(1).withConfiguration(asked)));
+    assertThat(comparison.rows().getLast().efficiency()).isEqualTo(0.25);
+    assertThat(comparison.regions().getFirst().byRun().get(1).scalingEfficiency()).isEqualTo(0.25);
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
@@ -44,12 +45,17 @@ public record ProbeFolder(Path path) {
   void fill() throws IOException {
     byte[] probe = probe();
     createForAll(path);
+    if (Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_WRITE)) {
+      throw new IOException("anybody may write to " + path + ", from which jobs would load code");
+    }
     // A rename leaves the old file to the jobs that have it mapped.
     Path next = Files.write(Files.createTempFile(path, "probe", null), probe);
     Files.setPosixFilePermissions(next, PosixFilePermissions.fromString("rwxr-xr-x"));
     Files.move(next, library(), StandardCopyOption.ATOMIC_MOVE);
     if (!Files.isExecutable(library())) {
-      throw new IOException(path + " is on a file system that is mounted noexec");
+      throw new IOException(
+          path
+              + " is on a file system that is mounted noexec; choose another folder (TMPDIR for `run`)");
     }
     Path runtime = LlvmRuntime.find(System.getenv());
     if (runtime != null) {

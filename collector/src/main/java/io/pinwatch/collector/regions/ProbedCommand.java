@@ -1,5 +1,6 @@
 package io.pinwatch.collector.regions;
 
+import io.pinwatch.run.Run;
 import io.pinwatch.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ public final class ProbedCommand implements AutoCloseable {
   private static final String LIBRARIES = "LD_LIBRARY_PATH";
 
   private final ProbeFolder folder;
+  private final SourceLines lines = new SourceLines();
   private final RegionTables tables;
   private final Map<String, String> variables = new HashMap<>();
   private final Optional<String> obstacle;
@@ -32,7 +34,7 @@ public final class ProbedCommand implements AutoCloseable {
     }
     folder = new ProbeFolder(Files.createTempDirectory(temporary, "pinwatch-"));
     try {
-      tables = RegionTables.forOwnCommand(folder);
+      tables = RegionTables.forOwnCommand(folder, lines);
     } catch (IOException e) {
       folder.delete();
       throw e;
@@ -78,6 +80,11 @@ public final class ProbedCommand implements AutoCloseable {
     return tables.addTo(frame);
   }
 
+  /** Places the ended command's regions in its sources. */
+  public Run locate(Run run) {
+    return lines.addTo(run);
+  }
+
   private void putFirst(String variable, Path entry, Map<String, String> environment) {
     String others = environment.getOrDefault(variable, "");
     variables.put(variable, others.isEmpty() ? entry.toString() : entry + ":" + others);
@@ -114,8 +121,12 @@ public final class ProbedCommand implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    tables.close();
-    folder.delete();
+  public void close() {
+    try {
+      tables.close();
+      folder.delete();
+    } catch (IOException _) {
+      // A folder that is left behind must not cost the user the run's report.
+    }
   }
 }

@@ -7,8 +7,8 @@ import java.lang.foreign.Arena;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** A process that has a table, and the newest reading of it. Times are on the monotonic clock. */
 final class ProbedProcess implements AutoCloseable {
@@ -43,7 +43,7 @@ final class ProbedProcess implements AutoCloseable {
     return cells;
   }
 
-  void read(boolean alive, int mostRegions, int mostThreads, @Nullable SourceLines lines)
+  void read(boolean alive, int mostRegions, int mostThreads, Consumer<Site> onNewSite)
       throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       var tally = new Tally(table, arena);
@@ -58,7 +58,7 @@ final class ProbedProcess implements AutoCloseable {
       ProcessRegions.Builder process = tally.totals().setElapsed(age / 1e9);
       List<Tally.SiteSum> all = tally.longestFirst();
       List<Tally.SiteSum> listed = all.subList(0, Math.min(mostRegions, all.size()));
-      name(listed, lines, arena);
+      name(listed, onNewSite, arena);
       for (Tally.SiteSum site : listed) {
         RegionCounts name = names.get(site.index);
         if (name != null) {
@@ -77,10 +77,9 @@ final class ProbedProcess implements AutoCloseable {
   }
 
   /** Keeps the names of the listed sites, and of no others. */
-  private void name(List<Tally.SiteSum> listed, @Nullable SourceLines lines, Arena arena)
+  private void name(List<Tally.SiteSum> listed, Consumer<Site> onNewSite, Arena arena)
       throws IOException {
     var kept = new HashMap<Integer, RegionCounts>();
-    var fresh = new HashMap<Integer, Site>();
     for (Tally.SiteSum sum : listed) {
       RegionCounts known = names.get(sum.index);
       if (known != null) {
@@ -90,24 +89,17 @@ final class ProbedProcess implements AutoCloseable {
       int offset = TableLayout.SITES + sum.index * TableLayout.SITE_SIZE;
       Site site = Site.parse(table.read(arena, offset, TableLayout.SITE_SIZE));
       if (site != null) {
-        fresh.put(sum.index, site);
+        onNewSite.accept(site);
+        kept.put(
+            sum.index,
+            RegionCounts.newBuilder()
+                .setAddress(site.address())
+                .setFunction(Site.functionName(site.symbol()))
+                .setInvokedByProgram(site.invokedByProgram())
+                .build());
       }
     }
-    if (lines != null) {
-      lines.learn(fresh.values());
-    }
-    fresh.forEach(
-        (index, site) -> kept.put(index, nameOf(site, lines == null ? null : lines.of(site))));
     names = kept;
-  }
-
-  private static RegionCounts nameOf(Site site, SourceLines.@Nullable Line line) {
-    return RegionCounts.newBuilder()
-        .setAddress(site.address())
-        .setFunction(line == null ? Site.functionName(site.symbol()) : line.function())
-        .setLocation(line == null ? "" : line.location())
-        .setInvokedByProgram(site.invokedByProgram())
-        .build();
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.ProcessRegions;
 import io.pinwatch.wire.ProcessSample;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,12 @@ public final class RegionTables implements AutoCloseable {
   private final Map<Integer, ProbedProcess> processes = new HashMap<>();
 
   private RegionTables(ProbeFolder folder, @Nullable SourceLines lines) throws IOException {
-    folder.fill();
-    this.socket = new ProbeSocket(folder.socket());
+    try {
+      folder.fill();
+      this.socket = new ProbeSocket(folder.socket());
+    } catch (FileSystemException e) {
+      throw new IOException("cannot write the probe to " + folder.path(), e);
+    }
     this.lines = lines;
   }
 
@@ -38,8 +43,8 @@ public final class RegionTables implements AutoCloseable {
   }
 
   /** For one command of this user's, which alone knows the folder. */
-  static RegionTables forOwnCommand(ProbeFolder folder) throws IOException {
-    return new RegionTables(folder, new SourceLines());
+  static RegionTables forOwnCommand(ProbeFolder folder, SourceLines lines) throws IOException {
+    return new RegionTables(folder, lines);
   }
 
   /** The frame, with the regions of each of its processes that has a probe. */
@@ -117,7 +122,10 @@ public final class RegionTables implements AutoCloseable {
   private void read(ProbedProcess process, boolean alive, int mostThreads) {
     try {
       process.read(
-          alive, isOwnCommand() ? RegionLimits.REGIONS : REGIONS_ON_A_NODE, mostThreads, lines);
+          alive,
+          isOwnCommand() ? RegionLimits.REGIONS : REGIONS_ON_A_NODE,
+          mostThreads,
+          lines == null ? _ -> {} : lines::remember);
     } catch (IOException _) {
       // The counts are cumulative, so the next reading makes up for this one.
     }

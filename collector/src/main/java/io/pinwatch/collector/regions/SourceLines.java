@@ -1,67 +1,86 @@
 package io.pinwatch.collector.regions;
 
 import io.pinwatch.regions.RegionLimits;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Region;
+import io.pinwatch.run.Run;
 import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Finds sites in their module's debug information, with addr2line. That runs a program on a job's
- * files, so it is only for a job that the same user has just started.
+ * Finds regions in their module's debug information, with addr2line. That runs a program on a job's
+ * files, so it is only for a command of the same user's, and it waits until that has ended.
  */
 final class SourceLines {
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Pattern KNOWN_LINE = Pattern.compile("(?!\\?\\?)(.+:[1-9]\\d*)( \\(.*)?");
 
-  record Line(String function, String location) {}
+  private record Module(File file, long modified) {}
 
-  private final Set<Site> asked = new HashSet<>();
-  private final Set<String> unreadable = new HashSet<>();
-  private final Map<Site, Line> lines = new HashMap<>();
+  private record Sighting(Site site, Module module) {}
 
-  /** Looks the new ones up, with one process for each module. */
-  void learn(Collection<Site> sites) {
-    List<Site> unknown = sites.stream().filter(site -> !asked.contains(site)).toList();
-    asked.addAll(unknown);
-    unknown.stream().collect(Collectors.groupingBy(Site::module)).forEach(this::learn);
+  private record Line(String function, String location) {}
+
+  private final Map<String, Sighting> sightings = new HashMap<>();
+
+  void remember(Site site) {
+    var file = new File(site.module());
+    sightings.putIfAbsent(
+        site.address(), new Sighting(site, new Module(file, file.lastModified())));
   }
 
-  @Nullable Line of(Site site) {
-    return lines.get(site);
+  /** The run, with a function and a line for each region that has them. */
+  Run addTo(Run run) {
+    var lines = new HashMap<String, Line>();
+    run.regions().stream()
+        .map(region -> sightings.get(region.address()))
+        .filter(Objects::nonNull)
+        .collect(
+            Collectors.groupingBy(
+                Sighting::module, Collectors.mapping(Sighting::site, Collectors.toList())))
+        .forEach((module, sites) -> lookUp(module, sites, lines));
+    var regions = new ArrayList<Region>();
+    var findings = new ArrayList<>(run.findings());
+    for (Region region : run.regions()) {
+      Line line = lines.get(region.address());
+      Region placed = line == null ? region : region.withSource(line.function(), line.location());
+      regions.add(placed);
+      findings.replaceAll(finding -> rename(finding, region, placed));
+    }
+    return run.withRegions(regions).withFindings(findings);
   }
 
-  private void learn(String module, List<Site> sites) {
-    if (unreadable.contains(module) || !module.startsWith("/") || !new File(module).isFile()) {
+  private static Finding rename(Finding finding, Region from, Region to) {
+    return finding.withSummary(
+        finding.summary().replace(" " + from.label() + " ", " " + to.label() + " "));
+  }
+
+  private static void lookUp(Module module, List<Site> sites, Map<String, Line> lines) {
+    File file = module.file();
+    // A file that has been built again holds other code at these offsets.
+    if (!file.isAbsolute() || !file.isFile() || file.lastModified() != module.modified()) {
       return;
     }
-    var command = new ArrayList<>(List.of("addr2line", "-f", "-C", "-e", module));
+    var command = new ArrayList<>(List.of("addr2line", "-f", "-C", "-e", file.getPath()));
     // The call ends one byte before its return address.
     sites.forEach(site -> command.add(Long.toHexString(site.offset() - 1)));
     List<String> answer = Tool.linesOf(new ProcessBuilder(command), PATIENCE);
-    if (answer.size() != 2 * sites.size()) {
-      unreadable.add(module);
-      return;
-    }
-    for (int i = 0; i < sites.size(); i++) {
+    for (int i = 0; answer.size() == 2 * sites.size() && i < sites.size(); i++) {
       // Without a line, addr2line names the nearest symbol, which is often another function's.
       Matcher line = KNOWN_LINE.matcher(answer.get(2 * i + 1));
       if (line.matches()) {
-        Site site = sites.get(i);
-        String function = answer.get(2 * i);
         lines.put(
-            site,
+            sites.get(i).address(),
             new Line(
-                Site.functionName(function.equals("??") ? site.symbol() : function),
+                Site.functionName(answer.get(2 * i)),
                 Site.tidy(Site.fileName(line.group(1)), RegionLimits.NAME_LENGTH)));
       }
     }

@@ -100,7 +100,7 @@ class DamagedTableTest {
 
   private ProcessRegions read(ByteBuffer table) throws IOException {
     file.write(table, 0);
-    process.read(true, RegionLimits.REGIONS, RegionLimits.THREADS, null);
+    process.read(true, RegionLimits.REGIONS, RegionLimits.THREADS, _ -> {});
     return process.regions();
   }
 

@@ -48,7 +48,6 @@ class ProbedCommandTest {
       assertThat(probe.obstacle()).isEmpty();
       assertThat(process.getReplacesLibgomp()).isTrue();
       assertThat(region(process, "lopsided").getInstances()).isEqualTo(2);
-      assertThat(region(process, "lopsided").getLocation()).startsWith("workloads.c:");
     }
     assertThat(library.getParent()).doesNotExist();
   }
