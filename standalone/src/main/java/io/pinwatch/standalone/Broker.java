@@ -107,9 +107,8 @@ public final class Broker implements AutoCloseable {
     settings.put("group.coordinator.threads", 1);
     settings.put("log.cleaner.dedupe.buffer.size", 8L << 20);
     settings.put("metadata.max.idle.interval.ms", 0);
-    settings.put("controlled.shutdown.enable", false);
     // After a crash, the controller waits this long for the broker's old self.
-    settings.put("broker.session.timeout.ms", 3000);
+    settings.put("broker.session.timeout.ms", 2000);
     settings.put("broker.heartbeat.interval.ms", 500);
     return settings;
   }

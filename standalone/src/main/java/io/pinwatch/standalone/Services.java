@@ -4,6 +4,7 @@ import io.pinwatch.alert.FindingOpened;
 import io.pinwatch.analysis.Streams;
 import io.pinwatch.report.Formats;
 import io.pinwatch.run.Finding;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.vertx.http.HttpServerStart;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Destroyed;
@@ -12,19 +13,21 @@ import jakarta.enterprise.event.ObservesAsync;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
+import org.jspecify.annotations.Nullable;
 
 /** The station's view into Quarkus: when the services are up and down, and what they find. */
 @Singleton
 class Services {
   private static final CompletableFuture<Streams> LISTENING = new CompletableFuture<>();
   private static final CountDownLatch STOPPED = new CountDownLatch(1);
-  private static volatile boolean watching;
+  private static volatile @Nullable Runnable stopWatching;
 
   static void awaitReady() throws InterruptedException {
     Streams streams = LISTENING.join();
@@ -36,8 +39,9 @@ class Services {
     }
   }
 
-  static void markWatching() {
-    watching = true;
+  /** The services count as ready from now on, and run the action while they still answer. */
+  static void markWatching(Runnable beforeStop) {
+    stopWatching = beforeStop;
   }
 
   /** They need the broker until then, to save their state. */
@@ -51,6 +55,10 @@ class Services {
     LISTENING.complete(streams);
   }
 
+  void stopping(@Observes ShutdownDelayInitiatedEvent unused) {
+    Optional.ofNullable(stopWatching).ifPresent(Runnable::run);
+  }
+
   static void stopped(@Observes @Destroyed(ApplicationScoped.class) Object unused) {
     STOPPED.countDown();
   }
@@ -58,7 +66,7 @@ class Services {
   @Produces
   @Readiness
   HealthCheck collector() {
-    return () -> HealthCheckResponse.named("collector").status(watching).build();
+    return () -> HealthCheckResponse.named("collector").status(stopWatching != null).build();
   }
 
   void announce(@Observes FindingOpened opened) {

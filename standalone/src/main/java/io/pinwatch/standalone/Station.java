@@ -31,7 +31,7 @@ final class Station {
   private final String givenToken = System.getenv().getOrDefault("PINWATCH_TOKEN", "").strip();
   private final String token;
   private final Path log;
-  private final Deque<AutoCloseable> watchers = new ArrayDeque<>();
+  private final Deque<Runnable> watchers = new ArrayDeque<>();
   private final CompletableFuture<Integer> outcome = new CompletableFuture<>();
 
   Station(Up options, DataFolder data) throws IOException {
@@ -92,14 +92,14 @@ final class Station {
       if (outcome.isDone()) {
         return;
       }
-      watchers.push(
-          Collector.start(
-              new CollectorSettings(
-                  URI.create(site), token, cluster(), null, scope(), data.folder("spool"))));
-      Services.markWatching();
+      var settings =
+          new CollectorSettings(
+              URI.create(site), token, cluster(), null, scope(), data.folder("spool"));
+      watchers.push(Collector.start(settings)::close);
+      Services.markWatching(this::stopWatching);
       greet();
       if (options.demo) {
-        watchers.push(Demo.start());
+        watchers.push(Demo.start()::close);
       }
     }
   }
@@ -162,15 +162,19 @@ final class Station {
     }
   }
 
+  private void stopWatching() {
+    synchronized (watchers) {
+      while (!watchers.isEmpty()) {
+        watchers.pop().run();
+      }
+    }
+  }
+
   private void stop(Broker broker) {
     outcome.complete(0);
     int status = outcome.join();
     try (broker) {
-      synchronized (watchers) {
-        for (AutoCloseable watcher : watchers) {
-          watcher.close();
-        }
-      }
+      stopWatching();
       Services.awaitStopped(PATIENCE);
     } catch (Exception e) {
       status = Up.refuse("did not stop cleanly: " + e);
