@@ -1,8 +1,7 @@
 package io.pinwatch.frame;
 
+import com.google.protobuf.ByteString;
 import io.pinwatch.wire.ThreadColumns;
-import java.util.List;
-import java.util.function.LongConsumer;
 
 /** The columns of {@link ThreadColumns}, which frame.proto describes. */
 public enum Column {
@@ -18,35 +17,35 @@ public enum Column {
   LAST_PU,
   LONGEST_STAY;
 
-  List<Long> in(ThreadColumns columns) {
+  ByteString in(ThreadColumns columns) {
     return switch (this) {
-      case PROCESS -> columns.getProcessList();
-      case TID -> columns.getTidList();
-      case START -> columns.getStartList();
-      case END -> columns.getEndList();
-      case NAME -> columns.getNameList();
-      case MASK -> columns.getMaskList();
-      case CPU -> columns.getCpuList();
-      case WAIT -> columns.getWaitList();
-      case MIGRATIONS -> columns.getMigrationsList();
-      case LAST_PU -> columns.getLastPuList();
-      case LONGEST_STAY -> columns.getLongestStayList();
+      case PROCESS -> columns.getProcess();
+      case TID -> columns.getTid();
+      case START -> columns.getStart();
+      case END -> columns.getEnd();
+      case NAME -> columns.getName();
+      case MASK -> columns.getMask();
+      case CPU -> columns.getCpu();
+      case WAIT -> columns.getWait();
+      case MIGRATIONS -> columns.getMigrations();
+      case LAST_PU -> columns.getLastPu();
+      case LONGEST_STAY -> columns.getLongestStay();
     };
   }
 
-  LongConsumer appenderTo(ThreadColumns.Builder columns) {
+  ThreadColumns.Builder set(ThreadColumns.Builder columns, ByteString values) {
     return switch (this) {
-      case PROCESS -> columns::addProcess;
-      case TID -> columns::addTid;
-      case START -> columns::addStart;
-      case END -> columns::addEnd;
-      case NAME -> columns::addName;
-      case MASK -> columns::addMask;
-      case CPU -> columns::addCpu;
-      case WAIT -> columns::addWait;
-      case MIGRATIONS -> columns::addMigrations;
-      case LAST_PU -> columns::addLastPu;
-      case LONGEST_STAY -> columns::addLongestStay;
+      case PROCESS -> columns.setProcess(values);
+      case TID -> columns.setTid(values);
+      case START -> columns.setStart(values);
+      case END -> columns.setEnd(values);
+      case NAME -> columns.setName(values);
+      case MASK -> columns.setMask(values);
+      case CPU -> columns.setCpu(values);
+      case WAIT -> columns.setWait(values);
+      case MIGRATIONS -> columns.setMigrations(values);
+      case LAST_PU -> columns.setLastPu(values);
+      case LONGEST_STAY -> columns.setLongestStay(values);
     };
   }
 }

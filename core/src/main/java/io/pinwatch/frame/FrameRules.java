@@ -34,19 +34,16 @@ final class FrameRules {
         frame.getSight().getBlindReason(),
         frame.getSight().getUntracedReason());
     require(within(frame.getUptime(), 0, MAX_TIME), "its uptime is out of range");
-    int pus = Machines.lookUp(frame.getMachine()).pus().size();
-    require(
-        pus > 0 && frame.getPuBusyCount() == pus,
-        "it needs a machine, and a busy time for each PU");
+    Deltas.decode(frame.getPuBusy(), Machines.lookUp(frame.getMachine()).pus().size());
     long threads = 0;
     var identities = new HashSet<JobIdentity>();
     for (JobSample job : frame.getJobsList()) {
-      threads += job.getThreads().getTidCount();
+      threads += Integer.toUnsignedLong(job.getThreads().getCount());
       require(threads <= Frames.MAX_THREADS, "it has more than " + Frames.MAX_THREADS + " threads");
       require(identities.add(job.getIdentity()), "it lists a job twice");
       checkJob(job, frame.getUptime());
       checkThreads(job, frame.getUptime());
-      checkSwitches(job.getSwitches(), job.getThreads().getTidCount());
+      checkSwitches(job.getSwitches(), job.getThreads().getCount());
     }
   }
 
@@ -82,11 +79,6 @@ final class FrameRules {
   private static void checkThreads(JobSample job, long uptime) {
     ThreadColumns columns = job.getThreads();
     columns.getNamesList().forEach(FrameRules::checkTexts);
-    for (Column column : Column.values()) {
-      require(
-          column.in(columns).size() == columns.getTidCount(),
-          "its thread columns differ in length");
-    }
     Table<Column> table = ThreadRows.decode(columns).table();
     checkRange(table, Column.PROCESS, 0, job.getProcessesCount() - 1L);
     checkRange(table, Column.TID, 1, MAX_TID);

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Topology} on the wire. */
@@ -22,12 +21,13 @@ public final class Machines {
 
   public static ByteString encode(Topology topology) {
     List<Pu> pus = topology.pus();
-    var machine = Machine.newBuilder().setIsolatedPus(topology.isolated().toString());
-    Deltas.encode(pus.size(), i -> pus.get(i).pu(), machine::addPu);
-    Deltas.encode(pus.size(), i -> onWire(pus.get(i).core()), machine::addCore);
-    Deltas.encode(pus.size(), i -> onWire(pus.get(i).l3()), machine::addL3);
-    Deltas.encode(pus.size(), i -> onWire(pus.get(i).numa()), machine::addNuma);
-    Deltas.encode(pus.size(), i -> onWire(pus.get(i).socket()), machine::addSocket);
+    var machine =
+        Machine.newBuilder().setCount(pus.size()).setIsolatedPus(topology.isolated().toString());
+    machine.setPu(Deltas.encode(pus.size(), i -> pus.get(i).pu()));
+    machine.setCore(Deltas.encode(pus.size(), i -> onWire(pus.get(i).core())));
+    machine.setL3(Deltas.encode(pus.size(), i -> onWire(pus.get(i).l3())));
+    machine.setNuma(Deltas.encode(pus.size(), i -> onWire(pus.get(i).numa())));
+    machine.setSocket(Deltas.encode(pus.size(), i -> onWire(pus.get(i).socket())));
     return machine.build().toByteString();
   }
 
@@ -43,22 +43,15 @@ public final class Machines {
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalArgumentException("its machine cannot be read", e);
     }
-    int count = machine.getPuCount();
-    if (count > PuSet.MAX_PUS
-        || IntStream.of(
-                machine.getCoreCount(),
-                machine.getL3Count(),
-                machine.getNumaCount(),
-                machine.getSocketCount())
-            .anyMatch(length -> length != count)) {
-      throw new IllegalArgumentException(
-          "its machine needs columns of one length, with at most " + PuSet.MAX_PUS + " PUs");
+    int count = machine.getCount();
+    if (count < 1 || count > PuSet.MAX_PUS) {
+      throw new IllegalArgumentException("its machine needs from 1 to " + PuSet.MAX_PUS + " PUs");
     }
-    long[] pu = Deltas.decode(machine.getPuList());
-    long[] core = Deltas.decode(machine.getCoreList());
-    long[] l3 = Deltas.decode(machine.getL3List());
-    long[] numa = Deltas.decode(machine.getNumaList());
-    long[] socket = Deltas.decode(machine.getSocketList());
+    long[] pu = Deltas.decode(machine.getPu(), count);
+    long[] core = Deltas.decode(machine.getCore(), count);
+    long[] l3 = Deltas.decode(machine.getL3(), count);
+    long[] numa = Deltas.decode(machine.getNuma(), count);
+    long[] socket = Deltas.decode(machine.getSocket(), count);
     var pus = new ArrayList<Pu>(count);
     for (int i = 0; i < count; i++) {
       if (pu[i] <= (i == 0 ? -1 : pu[i - 1]) || pu[i] >= PuSet.MAX_PUS) {

@@ -31,7 +31,8 @@ public final class Table<C extends Enum<C>> {
     System.arraycopy(cells, from * width, cells, to * width, width);
   }
 
-  public void truncate(int rows) {
+  /** Drops the last rows, or takes up rows of the capacity that it was made with. */
+  public void resize(int rows) {
     size = rows;
   }
 

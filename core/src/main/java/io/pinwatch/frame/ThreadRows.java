@@ -19,23 +19,22 @@ public final class ThreadRows {
   }
 
   /**
-   * Reads columns of equal length.
+   * Reads the columns.
    *
-   * @throws IllegalArgumentException if a mask is no list of PUs, or a dictionary repeats itself
+   * @throws IllegalArgumentException if their lengths are wrong, or a dictionary is
    */
   public static ThreadRows decode(ThreadColumns columns) {
-    var rows = new ThreadRows(columns.getTidCount());
+    var rows = new ThreadRows(columns.getCount());
     columns.getNamesList().forEach(rows.names::indexOf);
     columns.getMasksList().forEach(mask -> rows.masks.indexOf(PuSet.parse(mask)));
     if (rows.names.values().size() != columns.getNamesCount()
         || rows.masks.values().size() != columns.getMasksCount()) {
       throw new IllegalArgumentException("a name or a mask is listed twice");
     }
-    for (int row = 0; row < columns.getTidCount(); row++) {
-      rows.table.addRow();
-    }
+    rows.table.resize(columns.getCount());
+    long[] values = new long[columns.getCount()];
     for (Column column : COLUMNS) {
-      long[] values = Deltas.decode(column.in(columns));
+      Deltas.decodeInto(values, column.in(columns));
       for (int row = 0; row < values.length; row++) {
         rows.table.set(row, column, values[row]);
       }
@@ -44,10 +43,10 @@ public final class ThreadRows {
   }
 
   public ThreadColumns encode() {
-    var columns = ThreadColumns.newBuilder().addAllNames(names.values());
+    var columns = ThreadColumns.newBuilder().setCount(size()).addAllNames(names.values());
     masks.values().forEach(mask -> columns.addMasks(mask.toString()));
     for (Column column : COLUMNS) {
-      Deltas.encode(size(), row -> table.get(row, column), column.appenderTo(columns));
+      column.set(columns, Deltas.encode(size(), row -> table.get(row, column)));
     }
     return columns.build();
   }

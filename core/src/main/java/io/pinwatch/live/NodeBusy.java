@@ -25,8 +25,8 @@ final class NodeBusy {
       return new NodeBusy(earlier.getUptime(), new float[0]);
     }
     List<Pu> pus = Machines.lookUp(later.getMachine()).pus();
-    long[] before = Deltas.decode(earlier.getPuBusyList());
-    long[] after = Deltas.decode(later.getPuBusyList());
+    long[] before = Deltas.decode(earlier.getPuBusy(), pus.size());
+    long[] after = Deltas.decode(later.getPuBusy(), pus.size());
     float[] shares = new float[pus.getLast().pu() + 1];
     for (int i = 0; i < after.length; i++) {
       // The kernel's counters can step back a little.

@@ -104,7 +104,7 @@ public final class Stint {
     boolean young = first && busy.from >= 0 && sample.getSince() >= busy.from - Window.JITTER;
     long from =
         young ? sample.getSince() : first || !newest ? header.getUptime() : frame.getUptime();
-    var interval = new Interval(from, header.getUptime(), busy, sample.getThreads().getTidCount());
+    var interval = new Interval(from, header.getUptime(), busy, sample.getThreads().getCount());
     var posting =
         new Posting(ledger, sample, Machines.lookUp(header.getMachine()), newest, interval);
     posting.post();

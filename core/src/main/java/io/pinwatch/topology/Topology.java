@@ -1,6 +1,7 @@
 package io.pinwatch.topology;
 
 import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import io.pinwatch.run.Pu;
 import java.util.Comparator;
 import java.util.List;
@@ -10,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** A machine's online PUs, and the core, L3 cache, NUMA node and package that each belongs to. */
 public final class Topology {
   private final List<Pu> pus;
-  private final @Nullable Pu[] byNumber;
+  private final IntObjectHashMap<Pu> byNumber;
   private final PuSet online;
   private final PuSet isolated;
   private final boolean smt;
 
   public Topology(List<Pu> pus, PuSet isolated) {
     this.pus = pus.stream().sorted(Comparator.comparingInt(Pu::pu)).toList();
-    this.byNumber = new @Nullable Pu[pus.isEmpty() ? 0 : this.pus.getLast().pu() + 1];
-    pus.forEach(pu -> byNumber[pu.pu()] = pu);
+    this.byNumber = new IntObjectHashMap<>(pus.size());
+    pus.forEach(pu -> byNumber.put(pu.pu(), pu));
     this.online = PuSet.of(pus.stream().mapToInt(Pu::pu).toArray());
     this.isolated = isolated;
     this.smt = cores(online) < online.size();
@@ -42,7 +43,7 @@ public final class Topology {
   }
 
   public @Nullable Pu find(int pu) {
-    return pu >= 0 && pu < byNumber.length ? byNumber[pu] : null;
+    return byNumber.get(pu);
   }
 
   /** A PU whose core is unknown, such as one that has gone offline, counts as a core of its own. */

@@ -50,8 +50,12 @@ public final class Cgroups {
     for (Path folder : cgroup == null ? List.<Path>of() : cgroup.lineage()) {
       for (String file : List.of("cpuset.cpus.effective", "cpuset.effective_cpus")) {
         String list = Host.text(folder.resolve(file));
-        if (list != null && list.matches("[\\d,-]+")) {
-          return PuSet.parse(list);
+        if (list != null && !list.isEmpty()) {
+          try {
+            return PuSet.parse(list);
+          } catch (IllegalArgumentException _) {
+            return PuSet.EMPTY;
+          }
         }
       }
     }

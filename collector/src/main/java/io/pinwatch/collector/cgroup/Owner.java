@@ -20,7 +20,7 @@ public record Owner(Scheduler scheduler, String id, String step, String segment)
       Pattern.compile(
           "(?:/slurm[^/]*/uid_\\d+|slurmstepd\\.scope)/(job_(\\d+)|s[0-9A-Z]{13})(?:/step_([^/]+))?(?:/|$)");
   private static final Pattern POD =
-      Pattern.compile("kubepods(?:[^/]*/)*?([^/]*pod([0-9a-f][0-9a-f_-]{31,35})[^/]*)");
+      Pattern.compile("/((?:[^/]*kubepods[^/]*-)?pod([0-9a-f][0-9a-f_-]{31,35})[^/]*)");
   private static final Pattern PBS = Pattern.compile("/pbs[^/]*/jobid/([^/]+)");
   private static final Pattern DOCKER =
       Pattern.compile("/(?:docker/|(?=docker-))((?:docker-)?([0-9a-f]{64})(?:\\.scope)?)(?:/|$)");

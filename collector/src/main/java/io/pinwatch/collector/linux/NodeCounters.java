@@ -71,7 +71,7 @@ public final class NodeCounters implements AutoCloseable {
 
   public void addTo(Frame.Builder frame) {
     List<Pu> pus = topology.pus();
-    Deltas.encode(pus.size(), i -> busy.get(pus.get(i).pu()), frame.setMachine(machine)::addPuBusy);
+    frame.setMachine(machine).setPuBusy(Deltas.encode(pus.size(), i -> busy.get(pus.get(i).pu())));
   }
 
   @Override

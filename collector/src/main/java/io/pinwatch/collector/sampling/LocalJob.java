@@ -91,7 +91,8 @@ final class LocalJob {
   /** Reads again, now and then, what seldom changes. */
   void review(long frame, Surroundings surroundings, Topology topology) {
     // A program opens its GPU some time after it starts.
-    if (!holdsGpu && (frame - firstFrame < YOUNG_FRAMES ? frame % 2 : frame % YOUNG_FRAMES) == 0) {
+    if (!holdsGpu
+        && (frame - firstFrame) % (frame - firstFrame < YOUNG_FRAMES ? 2 : YOUNG_FRAMES) == 0) {
       holdsGpu = members.stream().anyMatch(member -> surroundings.gpus().areHeldBy(member.pid));
     }
     if (frame < reviewInFrame || members.stream().allMatch(member -> member.ended)) {

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -78,58 +77,51 @@ final class Placer implements AutoCloseable {
    */
   void place(Watched process, long frame, long deadline) {
     boolean launched =
-        process.pendingLaunch != null
-            && takeLaunch(process, process.pendingLaunch, frame, deadline);
+        takeLaunch(process, frame == process.requestedInFrame ? deadline - System.nanoTime() : 0);
+    boolean awaited =
+        process.pendingLaunch != null && frame - process.requestedInFrame < FRAMES_TO_WAIT;
     boolean early =
-        !process.placed
-            && (process.pendingLaunch != null || process.aboutToExec)
-            && !(scope instanceof Scope.OneJob);
-    if (early || !(launched || frame >= process.reviewInFrame)) {
+        !process.placed && (awaited || process.aboutToExec) && !(scope instanceof Scope.OneJob);
+    if (early || (!launched && frame < process.reviewInFrame)) {
       return;
     }
     process.reviewInFrame = frame + Math.clamp(frame - process.firstFrame, 1, LONGEST_REVIEW);
     String cgroups = process.ended ? null : Host.text(host.proc().resolve(process.pid + "/cgroup"));
     Membership membership = cgroups == null ? process.membership : Membership.parse(cgroups);
-    boolean moved = !membership.equals(process.membership);
-    if (moved) {
+    if (!membership.equals(process.membership)) {
       process.membership = membership;
       process.owner = Owner.of(membership);
+    } else if (!launched && process.placed) {
+      return;
     }
-    if (launched || moved || !process.placed) {
-      assign(process, frame);
-    }
+    assign(process, frame);
   }
 
-  private boolean takeLaunch(Watched process, Future<Launch> pending, long frame, long deadline) {
-    Launch launch = Launch.UNKNOWN;
+  private boolean takeLaunch(Watched process, long graceNanos) {
+    if (process.pendingLaunch == null) {
+      return false;
+    }
     try {
-      launch =
-          pending.get(
-              frame == process.requestedInFrame ? deadline - System.nanoTime() : 0,
-              TimeUnit.NANOSECONDS);
+      Launch launch = process.pendingLaunch.get(graceNanos, TimeUnit.NANOSECONDS);
+      process.pendingLaunch = null;
+      process.launch = launch.uid() >= 0 ? launch : process.launch;
+      denied |= launch.denied() && launch.uid() >= FIRST_USER;
+      return true;
     } catch (TimeoutException _) {
-      if (frame - process.requestedInFrame < FRAMES_TO_WAIT) {
-        return false;
-      }
+      return false;
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       return false;
     } catch (ExecutionException e) {
       throw new IllegalStateException("reading process " + process.pid + " failed", e);
     }
-    process.pendingLaunch = null;
-    denied |= launch.denied() && launch.uid() >= FIRST_USER;
-    Watched parent = processes.parentOf(process);
-    if (launch.uid() >= 0) {
-      process.launch = launch;
-    } else if (parent != null && process.launch.uid() < 0) {
-      process.launch = parent.launch.inherited();
-    }
-    return true;
   }
 
   private void assign(Watched process, long frame) {
     Watched parent = processes.parentOf(process);
+    if (parent != null && process.launch.uid() < 0) {
+      process.launch = parent.launch.inherited();
+    }
     JobIdentity identity = identify(process, parent);
     LocalJob job =
         identity == null

@@ -117,7 +117,7 @@ final class Threads {
     if (kept < table.size()) {
       names.subList(kept, table.size()).clear();
       masks.subList(kept, table.size()).clear();
-      table.truncate(kept);
+      table.resize(kept);
     }
   }
 

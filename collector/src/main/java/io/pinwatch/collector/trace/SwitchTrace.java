@@ -39,8 +39,7 @@ public final class SwitchTrace implements AutoCloseable {
   private final Libc libc = new Libc();
   private final boolean inherited;
   private final Map<Integer, Tap> taps = new TreeMap<>();
-  private final PriorityQueue<Ring> byTime =
-      new PriorityQueue<>(Comparator.comparingLong(Ring::time));
+
   private PuSet wanted = PuSet.EMPTY;
   private PuSet covered = PuSet.EMPTY;
   private String gapReason = "";
@@ -84,7 +83,7 @@ public final class SwitchTrace implements AutoCloseable {
         rings.add(tap.event.ring());
       }
     }
-    merge(rings, now, listener, byTime);
+    merge(rings, now, listener);
     var whole = new IntArrayList(rings.size());
     for (Ring ring : rings) {
       if (ring.lossy) {
@@ -102,8 +101,8 @@ public final class SwitchTrace implements AutoCloseable {
   }
 
   /** A thread's records lie in the rings of all PUs that it ran on, so they are merged by time. */
-  static void merge(
-      List<Ring> rings, long now, TraceListener listener, PriorityQueue<Ring> byTime) {
+  static void merge(List<Ring> rings, long now, TraceListener listener) {
+    var byTime = new PriorityQueue<>(Comparator.comparingLong(Ring::time));
     for (Ring ring : rings) {
       if (ring.begin(now)) {
         byTime.add(ring);
