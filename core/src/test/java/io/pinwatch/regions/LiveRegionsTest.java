@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Column;
+import io.pinwatch.frame.Deltas;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.frame.Machines;
 import io.pinwatch.frame.ThreadRows;
@@ -108,7 +109,7 @@ class LiveRegionsTest {
         .setNumber(uptime)
         .setUptime(uptime)
         .setMachine(Machines.encode(MACHINE))
-        .addAllPuBusy(List.of(uptime, 0L))
+        .setPuBusy(Deltas.encode(2, _ -> 0))
         .addJobs(
             JobSample.newBuilder()
                 .setIdentity(JobIdentity.newBuilder().setId("job").setChosen(true))

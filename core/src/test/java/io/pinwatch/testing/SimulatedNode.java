@@ -1,43 +1,57 @@
 package io.pinwatch.testing;
 
 import com.google.protobuf.ByteString;
-import io.pinwatch.frame.Column;
 import io.pinwatch.frame.Deltas;
 import io.pinwatch.frame.Machines;
-import io.pinwatch.frame.ThreadRows;
-import io.pinwatch.run.Pu;
-import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
-import io.pinwatch.wire.Environment;
 import io.pinwatch.wire.Frame;
-import io.pinwatch.wire.JobIdentity;
-import io.pinwatch.wire.JobSample;
-import io.pinwatch.wire.ProcessSample;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 
-/** A node whose jobs have known totals: busy threads, pinned evenly to the first few PUs. */
+/** A node whose jobs have known totals, and which gives the frame of any second. */
 public final class SimulatedNode {
-  private record Job(String id, String user, int threads, int pus, int from, int to) {}
-
   private final String name;
-  private final int pus;
+  private final Topology topology;
   private final ByteString machine;
-  private final List<Job> jobs = new ArrayList<>();
+  private final List<SimulatedJob> jobs = new ArrayList<>();
+  private final Map<Integer, Double> neighbours = new HashMap<>();
 
   public SimulatedNode(String name, int pus) {
-    this.name = name;
-    this.pus = pus;
-    List<Pu> all = IntStream.range(0, pus).mapToObj(pu -> new Pu(pu, pu, 0, 0, 0, null)).toList();
-    this.machine = Machines.encode(new Topology(all, PuSet.EMPTY));
+    this(name, Topologies.flat(pus));
   }
 
-  /**
-   * The job is in the frames of these seconds, both included. It uses pus × (to − from) seconds.
-   */
+  public SimulatedNode(String name, Topology topology) {
+    this.name = name;
+    this.topology = topology;
+    this.machine = Machines.encode(topology);
+  }
+
+  /** The job is in the frames of these seconds, both included. */
+  public SimulatedJob job(String id, String user, int from, int to) {
+    jobs.add(new SimulatedJob(id, user, topology, from, to));
+    return jobs.getLast();
+  }
+
+  /** A job that starts in second 1, and does not end. */
+  public SimulatedJob job() {
+    return job("job", "ada", 1, Integer.MAX_VALUE);
+  }
+
+  /** Busy threads, pinned evenly to the first few PUs. They use pus × (to − from) seconds. */
   public SimulatedNode runs(String id, String user, int threads, int pus, int from, int to) {
-    jobs.add(new Job(id, user, threads, pus, from, to));
+    double share = (double) pus / threads;
+    job(id, user, from, to)
+        .threads(
+            threads,
+            (thread, index) -> thread.pinned(index % pus).runs(share, 1 - share).lives(from, to));
+    return this;
+  }
+
+  /** Something that is no job takes this share of a PU. */
+  public SimulatedNode neighbour(int pu, double share) {
+    neighbours.put(pu, share);
     return this;
   }
 
@@ -50,44 +64,14 @@ public final class SimulatedNode {
             .setNumber(second)
             .setUptime(second * 1000L)
             .setMachine(machine);
-    Deltas.encode(pus, pu -> busy(pu, second), frame::addPuBusy);
-    jobs.stream()
-        .filter(job -> job.from() <= second && second <= job.to())
-        .forEach(job -> frame.addJobs(sample(job, second)));
-    return frame.build();
-  }
-
-  private long busy(int pu, int second) {
-    return jobs.stream()
-        .filter(job -> pu < job.pus())
-        .mapToLong(job -> 1000L * (Math.clamp(second, job.from(), job.to()) - job.from()))
-        .sum();
-  }
-
-  private static JobSample sample(Job job, int second) {
-    long start = job.from() * 1000L;
-    long life = second * 1000L - start;
-    long cpu = life * job.pus() / job.threads();
-    var rows = new ThreadRows(job.threads());
-    for (int thread = 0; thread < job.threads(); thread++) {
-      int pu = thread % job.pus();
-      int row = rows.add("solver", PuSet.only(pu), pu);
-      rows.table().set(row, Column.PROCESS, 0);
-      rows.table().set(row, Column.TID, 1000L + thread);
-      rows.table().set(row, Column.START, start);
-      rows.table().set(row, Column.END, ThreadRows.UNKNOWN);
-      rows.table().set(row, Column.CPU, cpu);
-      rows.table().set(row, Column.WAIT, life - cpu);
-      rows.table().set(row, Column.MIGRATIONS, 0);
-      rows.table().set(row, Column.LONGEST_STAY, life);
+    long[] busy = new long[topology.pus().size()];
+    neighbours.forEach((pu, share) -> busy[pu] += Math.round(share * second * 1000));
+    for (SimulatedJob job : jobs) {
+      job.threads.forEach(thread -> busy[thread.pu] += thread.cpu(Math.min(second, job.to)));
+      if (job.from <= second && second <= job.to) {
+        frame.addJobs(job.sample(second));
+      }
     }
-    return JobSample.newBuilder()
-        .setIdentity(JobIdentity.newBuilder().setId(job.id()).setUser(job.user()).setChosen(true))
-        .setSince(start)
-        .setCpu(cpu * job.threads())
-        .addEnvironments(Environment.getDefaultInstance())
-        .addProcesses(ProcessSample.newBuilder().setPid(1000).setStart(start).setName("solver"))
-        .setThreads(rows.encode())
-        .build();
+    return frame.setPuBusy(Deltas.encode(busy.length, pu -> busy[pu])).build();
   }
 }

@@ -1,0 +1,109 @@
+package io.pinwatch.frame;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.pinwatch.run.Run;
+import io.pinwatch.testing.Replay;
+import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.Machine;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class FramesTest {
+  private static final Frame FRAME =
+      new SimulatedNode("n1", 256).runs("job", "ada", 256, 256, 1, 99).frame(50);
+
+  private static void assertRefused(Consumer<Frame.Builder> damage, String reason) {
+    Frame.Builder frame = FRAME.toBuilder();
+    damage.accept(frame);
+    assertThatThrownBy(() -> Frames.decode(Frames.encode(frame.build())))
+        .isInstanceOf(BadFrameException.class)
+        .hasMessageContaining(reason);
+  }
+
+  @Test
+  void aFrameDecodesAlone() throws BadFrameException {
+    assertThat(Frames.decode(Frames.encode(FRAME))).isEqualTo(FRAME);
+  }
+
+  @Test
+  void junkACutAndANewerVersionAreNamed() {
+    byte[] bytes = Frames.encode(FRAME);
+    assertThatThrownBy(() -> Frames.decode("junk".getBytes(UTF_8)))
+        .hasMessageContaining("does not start as");
+    assertThatThrownBy(() -> Frames.decode(Arrays.copyOf(bytes, bytes.length - 1)))
+        .hasMessageContaining("cut short");
+    bytes[2] = 2;
+    assertThatThrownBy(() -> Frames.decode(bytes)).hasMessageContaining("format version 2");
+  }
+
+  @Test
+  void limitsHold() {
+    assertRefused(
+        frame -> frame.setMachine(ByteString.copyFrom(new byte[Frames.MAX_BYTES])),
+        "more than 16 MiB");
+    assertRefused(
+        frame -> frame.getJobsBuilder(0).getThreadsBuilder().setCount(Frames.MAX_THREADS + 1),
+        "more than 65536 threads");
+    assertRefused(
+        frame ->
+            frame.setMachine(
+                Machine.newBuilder().setCount(PuSet.MAX_PUS + 1).build().toByteString()),
+        "8192 PUs");
+    assertRefused(frame -> frame.setNode("n".repeat(2000)), "1024 characters");
+  }
+
+  @Test
+  void framesThatContradictThemselvesAreRefused() {
+    assertRefused(Frame.Builder::clearNode, "names no node");
+    assertRefused(frame -> frame.addJobs(frame.getJobs(0)), "a job twice");
+    assertRefused(frame -> frame.getJobsBuilder(0).clearProcesses(), "process is 0");
+    assertRefused(
+        frame -> frame.getJobsBuilder(0).getThreadsBuilder().clearCpu(), "fewer than 256 entries");
+    assertRefused(frame -> frame.getJobsBuilder(0).setAllocation("3-1"), "no range of PUs");
+    assertRefused(
+        frame ->
+            frame
+                .getJobsBuilder(0)
+                .getSwitchesBuilder()
+                .addSplitThread(999)
+                .addSplitPu(0)
+                .addSplitMicros(1),
+        "out of range");
+  }
+
+  @Property(tries = 3000, seed = "4")
+  void aDamagedFrameIsRefusedOrAnalysedWithoutACrash(@ForAll long seed) {
+    var node = new SimulatedNode("n1", 4);
+    node.job()
+        .traced()
+        .limitedTo(2, 5, false)
+        .process(100, 1, "solver", 0, "OMP_PLACES=cores")
+        .threads(4, (thread, index) -> thread.pinned(index % 2).hops(3, 9).runs(0.5, 0.5));
+    var random = new Random(seed);
+    byte[] bytes = node.frame(3).toByteArray();
+    bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
+    Frame damaged;
+    try {
+      damaged = Frames.decode(Frames.encode(Frame.parseFrom(bytes)));
+    } catch (BadFrameException | InvalidProtocolBufferException refused) {
+      assertThat(refused.getMessage()).isNotBlank();
+      return;
+    }
+
+    Run run = new Replay().send(List.of(node.frame(2), damaged, node.frame(4)));
+
+    assertThat(run.metrics().cpuSeconds()).isGreaterThanOrEqualTo(6);
+  }
+}
