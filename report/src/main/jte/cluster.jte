@@ -10,7 +10,7 @@
   <div class="heading">
     <h1>Jobs</h1>
     <form id="search" role="search" action="/" data-kept>
-      <input type="search" name="q" value="${page.search()}" size="34" placeholder="Search by job, program, user or node" aria-label="Search by job, program, user or node">
+      <input type="search" name="q" value="${page.search()}" size="38" placeholder="Search by job, program, user or node" aria-label="Search by job, program, user or node">
     </form>
     <div id="upload" class="tools" data-kept>
       <span class="hint">A MAQAO report or a saved run; or drop it on this page</span>
@@ -32,7 +32,7 @@
             <thead>
             <tr>
               <th scope="col">Job</th>
-              <th scope="col" class="text">State</th>
+              <th scope="col" class="text">State and start</th>
               <th scope="col" class="text">Findings</th>
               <th scope="col">Waste</th>
               @if(owned)<th scope="col" class="text">Owner</th>@endif
@@ -41,20 +41,21 @@
               @for(var measure : measures)
                 <th scope="col" title="${measure.explanation()}">${measure.title()}</th>
               @endfor
-              <th scope="col">Started, UTC</th>
-            </tr>
+              </tr>
             </thead>
             <tbody>
             @for(var row : page.rows())
               !{String id = row.job().id();}
               <tr id="${Links.job(id)}">
-                <th scope="row" class="name">
+                <th scope="row">
                   <div class="job">
                     <input type="checkbox" name="job" value="${id}" aria-label="Compare ${id}">
-                    <span><a href="${Links.job(id)}">${Formats.visible(id)}</a> <small>${row.program().equals(id) ? "" : Formats.visible(row.program())}</small></span>
+                    !{String name = Formats.visible(row.uploaded() && !row.program().isBlank() ? row.program() : id);}
+                    !{String detail = Formats.visible(row.uploaded() ? id : row.program());}
+                    <span title="${name}, ${detail}"><a href="${Links.job(id)}">${name}</a> <small>${detail}</small></span>
                   </div>
                 </th>
-                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(state = row.job().state())@endif</td>
+                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(state = row.job().state())@endif<br><small>${Words.minute(row.job().startedAt())}</small></td>
                 <td class="text badges">@template.badges(findings = row.findings(), job = row.job())</td>
                 <td>${row.wastedCoreSeconds() > 0 ? Words.coreTime(row.wastedCoreSeconds()) : ""}</td>
                 @if(owned)<td class="text">${Formats.visible(row.owner())}</td>@endif
@@ -63,8 +64,7 @@
                 @for(var measure : measures)
                   <td>${measure.text(row.metrics())}</td>
                 @endfor
-                <td>${Words.minute(row.job().startedAt())}</td>
-              </tr>
+                </tr>
             @endfor
             </tbody>
           </table>

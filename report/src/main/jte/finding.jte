@@ -13,7 +13,5 @@
   </div>
   <p>${Formats.visible(finding.summary())}</p>
   @template.facts(facts = Words.evidence(finding))
-  <%-- Each thing to type stands between backticks, and so is an odd part. --%>
-  !{String[] parts = Formats.visible(finding.fix()).split("\u0060", -1);}
-  <p class="fix"><b>Fix:</b> @for(int at = 0; at < parts.length; at++)@if(at % 2 == 0)${parts[at]}@else<span class="command"><code>${parts[at]}</code><button class="copy" aria-live="polite" data-kept>Copy</button></span>@endif@endfor</p>
+  <p class="fix"><b>Fix:</b> @template.commands(prose = finding.fix())</p>
 </section>

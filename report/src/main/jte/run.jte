@@ -1,5 +1,4 @@
 @import io.pinwatch.report.Column
-@import io.pinwatch.report.Formats
 @import io.pinwatch.report.html.Words
 @import io.pinwatch.run.Run
 @import java.util.List
@@ -11,17 +10,17 @@
     @for(var finding : Words.inOrder(run.findings(), run.job()))
       @template.finding(finding = finding, over = Words.isOver(finding, run.job()))
     @else
-      !{boolean worked = run.metrics().workers() != null && run.metrics().workers() > 0 || !run.regions().isEmpty();}
-      <section class="finding ${worked ? "clear" : "ended"}">
+      !{boolean judged = Words.isJudged(run);}
+      <section class="finding ${judged ? "clear" : "ended"}">
         <p>
-          <span class="badge">No findings</span>
-          ${worked ? "Nothing in this data shows a placement that wastes the machine." : "No thread was seen at work, so there is nothing to judge."}
+          <span class="badge">${judged ? "No findings" : "No verdict"}</span>
+          ${judged ? "Nothing in this data shows a placement that wastes the machine." : "Too little of the work was seen to judge it."}
           ${run.notes().isEmpty() ? "" : "See the notes below."}
         </p>
       </section>
     @endfor
     @for(String note : run.notes())
-      <p class="note"><b>Note:</b> ${Formats.visible(note)}</p>
+      <p class="note"><b>Note:</b> @template.commands(prose = note)</p>
     @endfor
   </div>
   <div id="${id}-machine" class="machine-host" data-kept>

@@ -1,10 +1,14 @@
 package io.pinwatch.pages;
 
+import io.pinwatch.report.html.Links;
+import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
+import io.pinwatch.system.Up;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.LongStream;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,24 +32,32 @@ class PageBenchmark {
       long started = System.nanoTime();
       Path file = browser.write(run);
       long written = (System.nanoTime() - started) / 1_000_000;
-      long[] usable =
-          LongStream.range(0, REPEATS)
-              .map(
-                  _ -> {
-                    browser.driver.get("about:blank");
-                    browser.driver.get(file.toUri().toString());
-                    return (Long) browser.driver.executeAsyncScript(MILLIS_UNTIL_PAINTED);
-                  })
-              .sorted()
-              .toArray();
       System.out.printf(
-          "%d nodes x %d threads: %.1f MB, written in %d ms, usable in %d ms (median), %d ms (worst)%n",
+          "%d nodes x %d threads: a file of %.1f MB is written in %d ms, and usable in %s%n",
           nodes,
           threads,
           Files.size(file) / 1e6,
           written,
-          usable[REPEATS / 2],
-          usable[REPEATS - 1]);
+          timeToUse(browser, file.toUri().toString()));
+      try (var up = new Up(folder)) {
+        String id = up.site().upload(RunJson.bytes(List.of(run))).getFirst();
+        up.site().awaitEnd(id);
+        browser.open(up.loginLink());
+        System.out.printf(
+            "%d nodes x %d threads: a served page is usable in %s%n",
+            nodes, threads, timeToUse(browser, up.site().url() + Links.job(id)));
+      }
     }
+  }
+
+  private static String timeToUse(Browser browser, String url) {
+    long[] millis = new long[REPEATS];
+    for (int at = 0; at < REPEATS; at++) {
+      browser.driver.get("about:blank");
+      browser.driver.get(url);
+      millis[at] = (Long) browser.driver.executeAsyncScript(MILLIS_UNTIL_PAINTED);
+    }
+    Arrays.sort(millis);
+    return "%d ms (median), %d ms (worst)".formatted(millis[REPEATS / 2], millis[REPEATS - 1]);
   }
 }

@@ -9,6 +9,7 @@ import io.pinwatch.report.html.Excerpt;
 import io.pinwatch.report.html.Links;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.run.Run;
+import io.pinwatch.service.UploadId;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -66,7 +67,9 @@ public class Pages {
   @Path("jobs/{id}")
   public Response job(
       @PathParam("id") String id, @QueryParam("node") @DefaultValue("") String node) {
-    String report = jobs.siblings(id).size() > 1 ? Links.report(id) : null;
+    boolean hasSiblings =
+        UploadId.ofJob(id).flatMap(upload -> jobs.run(upload.jobId(1))).isPresent();
+    String report = hasSiblings ? Links.report(id) : null;
     List<Run> runs = List.of(Excerpt.of(run(id), node));
     return Html.page(new RunPage(runs, Links.jobs(List.of(id)), report).bytes());
   }

@@ -48,6 +48,13 @@ public final class Words {
     return job != null && job.state() != Job.State.ENDED && finding.closedSeconds() != null;
   }
 
+  /** Whether enough was seen for a lack of findings to be good news. */
+  public static boolean isJudged(Run run) {
+    Integer workers = run.metrics().workers();
+    boolean worked = (workers != null && workers > 0) || !run.regions().isEmpty();
+    return worked && run.notes().stream().noneMatch(note -> note.startsWith(Run.NO_VERDICT));
+  }
+
   public static String coreTime(@Nullable Double seconds) {
     if (seconds == null) {
       return "";
@@ -59,7 +66,7 @@ public final class Words {
   }
 
   public static String minute(long epochMillis) {
-    return time(epochMillis, "uuuu-MM-dd HH:mm");
+    return time(epochMillis, "uuuu-MM-dd HH:mm 'UTC'");
   }
 
   /** Those of the named measures that some run has. */

@@ -67,7 +67,13 @@ class HeatMap {
     this.element.hidden = usage.threads.length === 0;
     if (this.element.hidden) return;
     this.host.style.maxWidth = `${Math.max(420, 200 + usage.pus.length * 90)}px`;
-    const height = Math.min(HEAT_HEIGHT, usage.threads.length * HEAT_ROW) + HEAT_AXIS + 8;
+    const height =
+      Math.min(
+        usage.pus.length <= 4 ? HEAT_HEIGHT / 2 : HEAT_HEIGHT,
+        usage.threads.length * HEAT_ROW,
+      ) +
+      HEAT_AXIS +
+      8;
     this.plot ??= newPlot(this.host, this.options(height), [
       [0, 1],
       [0, 1],

@@ -141,6 +141,7 @@ function machineLegend(timed, pus, someOutside) {
 /** @type {(pu: PuUsage, outside: boolean) => HTMLElement[]} */
 function puDetail(pu, outside) {
   const visits = pu.visits.toSorted((a, b) => (b.nodeShare ?? b.share) - (a.nodeShare ?? a.share));
+  const timed = visits.some(({ thread }) => thread.cpu_seconds !== undefined);
   const rows = visits
     .slice(0, LISTED_VISITS)
     .map(({ process, thread, share }) =>
@@ -157,10 +158,17 @@ function puDetail(pu, outside) {
             joined(process.rank !== undefined && processLabel(process), threadDetail(thread)),
           ),
         ),
+        timed && el("td", {}, formatted(times(share, thread.cpu_seconds), "SECONDS")),
         el("td", {}, percent(share)),
       ),
     );
-  const head = el("tr", {}, el("th", {}, "Thread"), el("th", {}, "Its time here"));
+  const head = el(
+    "tr",
+    {},
+    el("th", {}, "Thread"),
+    timed && el("th", {}, "CPU here"),
+    el("th", {}, "Of its time"),
+  );
   const more = visits.length - rows.length;
   return [
     el("h3", {}, joined(`PU ${pu.pu}`, pu.core !== undefined && `core ${pu.core}`)),

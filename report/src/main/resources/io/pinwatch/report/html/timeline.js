@@ -40,7 +40,7 @@ class TimelineView {
     if (!chart) {
       chart = new LineChart(column, {
         describe: (time) => `at ${clock(time)}`,
-        axis: { incrs: TIME_STEPS, space: 64, values: (_, ticks) => ticks.map(clock) },
+        axis: { incrs: TIME_STEPS, space: 52, values: (_, ticks) => ticks.map(clock) },
         sync: this.sync,
       });
       this.charts.set(column.key, chart);

@@ -71,6 +71,15 @@ class RunPageTest {
   }
 
   @Test
+  void lackOfFindingsIsGoodNewsOnlyWhenTheWorkWasSeen() {
+    Run clean = FULL.withFindings(List.of());
+
+    assertThat(file(clean).select(".finding .badge").text()).isEqualTo("No findings");
+    assertThat(file(clean.withNote(Run.NO_VERDICT), BARE).select(".finding .badge").eachText())
+        .containsExactly("No verdict", "No verdict");
+  }
+
+  @Test
   void findingWhoseCauseIsGoneSaysSo() {
     Run run =
         SampleRuns.of(SampleRuns.FULL.replace("\"evidence\"", "\"closed_seconds\":5,\"evidence\""));

@@ -1,0 +1,210 @@
+package io.pinwatch.pages;
+
+import static io.pinwatch.pages.Browser.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pinwatch.report.html.Links;
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Run;
+import io.pinwatch.system.Site;
+import io.pinwatch.system.Up;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+
+/** The served pages, in a real browser, against {@code pinwatch up} with real threads. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class LivePagesIT {
+  private static final String BY_PU = "[aria-label=PU-centered]";
+  private static final String JOBS = "#list tbody a";
+
+  @TempDir static Path folder;
+  private static Browser browser;
+  private static Up up;
+
+  @BeforeAll
+  static void start() {
+    browser = new Browser(folder);
+    up = new Up(folder);
+  }
+
+  @AfterAll
+  static void stop() {
+    try (var _ = browser;
+        var _ = up) {
+      // Closes both, also when only one started.
+    }
+  }
+
+  @BeforeEach
+  void logIn() {
+    browser.open(up.loginLink());
+    browser.complaints();
+  }
+
+  @Test
+  void runningJobAppearsAndItsPageUpdatesWithoutLosingWhatWasOpened() {
+    up.startWorkload("stacked", "STACKED", 20);
+    eventually(
+        () ->
+            assertThat(browser.texts("#list tbody tr"))
+                .first()
+                .asString()
+                .contains("stacked", "running", "Oversubscription, critical"));
+    browser.click(JOBS, "stacked");
+    browser.awaitOne("body.ready .pu.crowded");
+    assertThat(browser.texts(".pu.crowded")).singleElement().asString().contains("4 threads");
+    assertThat(browser.texts(".fix code")).isNotEmpty();
+
+    browser.click("summary", "PU-centered");
+    browser.awaitOne(BY_PU + " [data-line]");
+    browser.one("details:has(" + BY_PU + ") .tools button").click();
+    WebElement heading = browser.one(BY_PU + " [data-sort=share]");
+    heading.sendKeys(Keys.ENTER);
+    List<String> before = browser.texts(BY_PU + " [data-line]");
+    eventually(() -> assertThat(browser.texts(BY_PU + " [data-line]")).isNotEqualTo(before));
+
+    assertThat(browser.texts(BY_PU + " [aria-level='4']")).hasSizeGreaterThanOrEqualTo(4);
+    assertThat(browser.texts(BY_PU + " [aria-sort=descending]")).containsExactly("Of the node");
+    assertThat(browser.driver.switchTo().activeElement()).isEqualTo(heading);
+    eventually(() -> assertThat(browser.texts(".heading .badge")).containsExactly("ended"));
+    eventually(() -> assertThat(browser.texts("#pause")).isEmpty());
+    assertThat(browser.texts("figcaption b")).contains("Waiting");
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  @Test
+  void jobWithAnAwkwardNameIsFoundAndOpened() {
+    String name = "a/b <i>50%+?";
+    up.startWorkload(name, "PINNED", 3);
+    up.site().upload(RunJson.bytes(List.of(MadeUpRuns.stacked(1, 9, 16))));
+    eventually(() -> assertThat(browser.texts(JOBS)).contains(name).hasSizeGreaterThan(1));
+
+    browser.one("#search input").sendKeys("<i>50%");
+    eventually(() -> assertThat(browser.texts(JOBS)).containsExactly(name));
+    browser.one(JOBS).click();
+
+    eventually(() -> assertThat(browser.texts("h1")).containsExactly(name));
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  @Test
+  void uploadOfSeveralRunsIsComparedAndDownloaded() throws IOException {
+    List<Run> runs =
+        List.of(
+            MadeUpRuns.stacked(1, 16, 64).withName("small"),
+            MadeUpRuns.stacked(1, 32, 64).withName("large"));
+    Path file = Files.write(folder.resolve("two runs.json"), RunJson.bytes(runs));
+
+    browser.one("#upload input").sendKeys(file.toString());
+
+    eventually(
+        () -> assertThat(browser.texts("#comparison tbody th")).containsExactly("small", "large"));
+    browser.open(up.site().url() + Links.job(up.site().upload(RunJson.bytes(runs)).getFirst()));
+    browser.click("a", "All runs of this report");
+    browser.awaitOne("body.ready #comparison");
+    browser.click("#downloads a", "Threads CSV");
+    assertThat(Files.readAllLines(browser.downloaded("threads.csv"))).hasSize(1 + 16 + 32);
+    browser.click("#downloads a", "Page");
+    browser.open(browser.downloaded("pinwatch.html").toUri().toString());
+    assertThat(browser.texts(".pu")).hasSize(64);
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  @Test
+  void tickedJobsAreComparedWithTheSmallestFirst() {
+    for (int threads : new int[] {12, 24}) {
+      Run run = MadeUpRuns.stacked(1, threads, 64).withName("ticked" + threads);
+      up.site().awaitEnd(up.site().upload(RunJson.bytes(List.of(run))).getFirst());
+    }
+    browser.open(up.site().url() + "/?q=ticked");
+
+    browser.one("tr:first-child [name=job]").click();
+    browser.one("tr:last-child [name=job]").click();
+    browser.one("#compare").click();
+
+    eventually(
+        () ->
+            assertThat(browser.texts("#comparison tbody th"))
+                .containsExactly("ticked12", "ticked24"));
+  }
+
+  @Test
+  void pageOfALargeJobLoadsANodesThreadsWhenItIsChosen() {
+    String id =
+        up.site().upload(RunJson.bytes(List.of(MadeUpRuns.stacked(700, 32, 32)))).getFirst();
+    up.site().awaitEnd(id);
+    browser.open(up.site().url() + Links.job(id));
+    assertThat(browser.texts("a[href^='/compare']")).isEmpty();
+    assertThat(browser.texts(".note").getFirst()).contains("625 of the 700 nodes");
+    assertThat(browser.texts(".pu.crowded")).containsExactly("0 ×8");
+
+    browser.one("[data-key='" + leastWaiting(id) + "']").click();
+
+    eventually(() -> assertThat(browser.texts(".pu")).hasSize(32));
+    assertThat(browser.texts(".pu.crowded")).isEmpty();
+    assertThat(up.site().get("/download/threads.csv?job=" + id).body().lines())
+        .hasSize(1 + 700 * 32);
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  private static String leastWaiting(String id) {
+    return Collections.min(
+            up.site().job(id).orElseThrow().nodes(),
+            Comparator.comparing(node -> node.metrics().waitRatio()))
+        .name();
+  }
+
+  @Test
+  void refusedUploadNamesTheFile() throws IOException {
+    Path file = Files.writeString(folder.resolve("shopping.txt"), "eggs\nmilk\n");
+
+    browser.one("#upload input").sendKeys(file.toString());
+
+    eventually(
+        () -> assertThat(browser.texts("#uploads").getFirst()).startsWith("Refused shopping.txt"));
+  }
+
+  @Test
+  void pagesNeedALogInAndCarryTheirPolicy() {
+    Site site = up.site();
+    for (String path : List.of("/", "/jobs/x", "/compare?job=x", "/download/pus.csv?job=x")) {
+      assertThat(site.withToken(null).get(path).statusCode()).as(path).isEqualTo(401);
+      assertThat(site.get(path).headers().firstValue("Content-Security-Policy").orElseThrow())
+          .contains("default-src 'none'", "frame-ancestors 'none'")
+          .doesNotContain("unsafe");
+    }
+    assertThat(site.get("/jobs/x").statusCode()).isEqualTo(404);
+    assertThat(site.get("/compare").statusCode()).isEqualTo(400);
+    assertThat(site.get("/?offset=-1").statusCode()).isEqualTo(400);
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void pageSaysWhenItIsOutOfDate() {
+    assertThat(browser.texts("#status")).containsExactly("Live");
+    browser.one("#pause").click();
+    assertThat(browser.texts("#status")).containsExactly("Paused");
+
+    up.server().close();
+    browser.one("#pause").click();
+
+    eventually(
+        () ->
+            assertThat(browser.texts("#status"))
+                .containsExactly("Out of date: the server does not answer"));
+  }
+}
