@@ -10,7 +10,7 @@ small_jvm=(
 
 # pinwatch up runs beside the jobs that it watches, so only truly hot code is worth the full compiler.
 server_jvm=(
-  -XX:+UseSerialGC -Xms192m -XX:+UseCompactObjectHeaders -XX:-UsePerfData
+  -XX:+UseParallelGC -XX:ParallelGCThreads=2 -Xms192m -XX:+UseCompactObjectHeaders -XX:-UsePerfData
   -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
 )
