@@ -42,14 +42,10 @@ public final class Collector implements AutoCloseable {
   /**
    * Starts to collect. What goes wrong later is told on standard error.
    *
+   * @param decorator may add to each frame before it is sent
    * @throws IOException if the spool's folder cannot be written
    * @throws IllegalArgumentException if the server is no URL, or the watched process does not exist
    */
-  public static Collector start(CollectorSettings settings) throws IOException {
-    return start(settings, UnaryOperator.identity());
-  }
-
-  /** The same, with a decorator that may add to each frame before it is sent. */
   public static Collector start(CollectorSettings settings, UnaryOperator<Frame> decorator)
       throws IOException {
     Host host = Host.local();

@@ -2,11 +2,14 @@ package io.pinwatch.standalone;
 
 import io.pinwatch.collector.Collector;
 import io.pinwatch.collector.CollectorSettings;
+import io.pinwatch.collector.regions.ProbeFolder;
+import io.pinwatch.collector.regions.RegionTables;
 import io.pinwatch.collector.sampling.Scope;
 import io.pinwatch.service.Links;
 import io.pinwatch.service.access.Role;
 import io.pinwatch.service.access.Tokens;
 import io.pinwatch.standalone.demo.Demo;
+import io.pinwatch.wire.Frame;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
 import java.net.URI;
@@ -16,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,7 @@ final class Station {
   private final Path log;
   private final Deque<Runnable> watchers = new ArrayDeque<>();
   private final CompletableFuture<Integer> outcome = new CompletableFuture<>();
+  private String regionsHint = "";
 
   Station(Up options, DataFolder data) throws IOException {
     this.options = options;
@@ -95,12 +100,25 @@ final class Station {
       var settings =
           new CollectorSettings(
               URI.create(site), token, cluster(), null, scope(), data.folder("spool"));
-      watchers.push(Collector.start(settings)::close);
+      watchers.push(Collector.start(settings, offerProbe())::close);
       Services.markWatching(this::stopWatching);
       greet();
       if (options.demo) {
         watchers.push(Demo.start()::close);
       }
+    }
+  }
+
+  private UnaryOperator<Frame> offerProbe() {
+    try {
+      var folder = new ProbeFolder(data.folder("probe"));
+      RegionTables tables = RegionTables.forNode(folder);
+      watchers.push(tables::close);
+      regionsHint = "export OMP_TOOL_LIBRARIES=" + folder.library();
+      return tables::addTo;
+    } catch (IOException e) {
+      regionsHint = "no regions: " + e.getMessage();
+      return UnaryOperator.identity();
     }
   }
 
@@ -123,8 +141,12 @@ final class Station {
         Pinwatch is up. Ctrl-C stops it.
           Open     %s
           Metrics  %s/metrics, with the bearer token in %s
+          OpenMP   %s
         """,
-        Links.toLogIn(site, key), site, givenToken.isEmpty() ? data.tokenFile() : "PINWATCH_TOKEN");
+        Links.toLogIn(site, key),
+        site,
+        givenToken.isEmpty() ? data.tokenFile() : "PINWATCH_TOKEN",
+        regionsHint);
   }
 
   private void servicesEnded(int status, @Nullable Throwable failure) {

@@ -134,7 +134,7 @@ final class ProbeSocket implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     if (closed) {
       return;
     }
@@ -147,6 +147,10 @@ final class ProbeSocket implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     arrivals.forEach(this::release);
-    Files.deleteIfExists(path);
+    try {
+      Files.deleteIfExists(path);
+    } catch (IOException _) {
+      // A socket that nobody listens on turns probes away just as well.
+    }
   }
 }

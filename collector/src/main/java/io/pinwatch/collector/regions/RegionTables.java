@@ -132,7 +132,7 @@ public final class RegionTables implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     socket.close();
     processes.values().forEach(socket::release);
     processes.clear();
