@@ -47,7 +47,7 @@ final class ComparisonText {
           Style.BOLD,
           "",
           "First to stop scaling: "
-              + RunText.regionName(region.function(), region.location())
+              + RunText.regionName(region)
               + ", with an efficiency of "
               + Formats.percent(region.scalingEfficiency())
               + " in run "
@@ -69,7 +69,7 @@ final class ComparisonText {
     List<Comparison.RegionRow> regions = comparison.regions();
     out.heading(title + RunText.partOf(regions.size(), MOST_REGIONS, "longest"));
     var table = new TextTable<>(regions.stream().limit(MOST_REGIONS).toList());
-    table.words("Region", row -> RunText.regionName(row.function(), row.location()));
+    table.words("Region", row -> RunText.regionName(row.byRun().values().iterator().next()));
     for (int at = 0; at < comparison.rows().size(); at++) {
       int run = at;
       table.numbers(

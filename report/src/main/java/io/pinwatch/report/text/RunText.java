@@ -101,7 +101,7 @@ public final class RunText {
                 .sorted(Comparator.comparingDouble(region -> -orZero(region.wallSeconds())))
                 .limit(mostRows)
                 .toList());
-    table.words("Region", region -> regionName(region.function(), region.location()));
+    table.words("Region", RunText::regionName);
     for (Column<Region> column : Column.REGIONS) {
       table.numbers(column.title(), column::text);
     }
@@ -118,11 +118,18 @@ public final class RunText {
   }
 
   /** The location tells regions apart, so it is the function that is shortened. */
-  static String regionName(String function, @Nullable String location) {
-    if (location == null) {
+  static String regionName(Region region) {
+    String function = region.function();
+    String location = region.location();
+    String address = region.address();
+    String file;
+    if (location != null) {
+      file = location.substring(location.lastIndexOf('/') + 1);
+    } else if (address != null && !address.equals(function)) {
+      file = address.substring(address.lastIndexOf(':') + 1);
+    } else {
       return function;
     }
-    String file = location.substring(location.lastIndexOf('/') + 1);
     return Lines.clip(function, Math.max(12, 39 - file.length())) + " " + file;
   }
 
