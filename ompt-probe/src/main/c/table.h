@@ -33,7 +33,8 @@ struct site {
   _Atomic uint32_t described; /* set once the other fields are written */
   uint32_t invoked_by_program;
   uint64_t offset; /* of the return address, as the module's file numbers it */
-  char symbol[496];
+  uint64_t code;   /* the offset to look up in the debug information */
+  char symbol[488];
   char module[512];
 };
 

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * A parallel construct, as the probe names it. Every text is the job's own word.
  *
  * @param offset of the return address in the module's file
+ * @param code the offset whose source line stands for the region
  */
-record Site(String module, long offset, String symbol, boolean invokedByProgram) {
+record Site(String module, long offset, long code, String symbol, boolean invokedByProgram) {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}]");
   private static final Pattern CLONE_SUFFIX =
       Pattern.compile("( \\[clone |\\.(_omp_fn|omp_outlined|constprop|isra|part|cold|llvm)\\b).*");
@@ -26,6 +27,7 @@ record Site(String module, long offset, String symbol, boolean invokedByProgram)
     return new Site(
         text(bytes, TableLayout.SITE_MODULE, TableLayout.SITE_SIZE),
         bytes.getLong(TableLayout.SITE_OFFSET),
+        bytes.getLong(TableLayout.SITE_CODE),
         text(bytes, TableLayout.SITE_SYMBOL, TableLayout.SITE_MODULE),
         bytes.getInt(TableLayout.SITE_BY_PROGRAM) != 0);
   }

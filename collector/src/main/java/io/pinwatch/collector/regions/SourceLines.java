@@ -27,7 +27,13 @@ final class SourceLines {
 
   private record Sighting(Site site, Module module) {}
 
-  private record Line(String function, String location) {}
+  private record Line(String function, String location) {
+    /** Clang's outlined functions have no name of their own. */
+    Region place(Region region) {
+      boolean named = !function.isEmpty() && !function.equals("??");
+      return region.withSource(named ? function : region.function(), location);
+    }
+  }
 
   private final Map<String, Sighting> sightings = new HashMap<>();
 
@@ -51,7 +57,7 @@ final class SourceLines {
     var findings = new ArrayList<>(run.findings());
     for (Region region : run.regions()) {
       Line line = lines.get(region.address());
-      Region placed = line == null ? region : region.withSource(line.function(), line.location());
+      Region placed = line == null ? region : line.place(region);
       regions.add(placed);
       findings.replaceAll(finding -> rename(finding, region, placed));
     }
@@ -70,8 +76,7 @@ final class SourceLines {
       return;
     }
     var command = new ArrayList<>(List.of("addr2line", "-f", "-C", "-e", file.getPath()));
-    // The call ends one byte before its return address.
-    sites.forEach(site -> command.add(Long.toHexString(site.offset() - 1)));
+    sites.forEach(site -> command.add(Long.toHexString(site.code())));
     List<String> answer = Tool.linesOf(new ProcessBuilder(command), PATIENCE);
     for (int i = 0; answer.size() == 2 * sites.size() && i < sites.size(); i++) {
       // Without a line, addr2line names the nearest symbol, which is often another function's.

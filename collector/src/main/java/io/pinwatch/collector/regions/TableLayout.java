@@ -28,7 +28,8 @@ final class TableLayout {
   static final int SITE_DESCRIBED = 0;
   static final int SITE_BY_PROGRAM = 4;
   static final int SITE_OFFSET = 8;
-  static final int SITE_SYMBOL = 16;
+  static final int SITE_CODE = 16;
+  static final int SITE_SYMBOL = 24;
   static final int SITE_MODULE = 512;
 
   static final int CELLS = SITES + MAX_SITES * SITE_SIZE;

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,6 +90,27 @@ class ProbedCommandTest {
       Workloads.run(probe.variables(), program);
 
       assertThat(region(regions(probe), "").getAddress()).startsWith("stripped:0x");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gcc", "clang"})
+  @EnabledOnOs(architectures = "amd64")
+  void aRegionThatEndsAnOptimisedFunctionIsNotPutInItsCaller(String compiler) throws Exception {
+    String source =
+        """
+        #include <unistd.h>
+        __attribute__((noinline)) void last(void) {
+        #pragma omp parallel
+          usleep(1);
+        }
+        int main(void) { last(); }
+        """;
+    Path program = Workloads.buildText(source, built.resolve("tail-" + compiler), compiler, "-O2");
+    try (ProbedCommand probe = probe(program)) {
+      Workloads.run(probe.variables(), program);
+
+      assertThat(region(regions(probe), "last").getInstances()).isOne();
     }
   }
 
