@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Starts Pinwatch's JVM in place of this shell. Sourced, with $java and $cli (the folder that holds
 # pinwatch.jar) set.
 
@@ -6,6 +6,7 @@
 small_jvm=(
   -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xms8m
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
+  '-Dpicocli.converters.excludes=java.sql.*,java.time.*'
 )
 
 # pinwatch up runs beside the jobs that it watches, so only truly hot code is worth the full compiler.
@@ -16,20 +17,24 @@ server_jvm=(
 )
 standalone=${cli%/*/*}/standalone/target/quarkus-app/quarkus-run.jar
 
-# The collector runs its code only once a second, so that code is compiled early.
-collector_jvm=(-Xmn2m -Xmx128m -Xss256k -XX:CompileThresholdScaling=0.05 -XX:+ExitOnOutOfMemoryError)
+# The collector runs its code only once a second, so that code is compiled early. It stays for
+# months, so it trades start-up time for memory: the shared class archive is mostly of no use to it.
+collector_jvm=(
+  -Xmn2m -Xmx128m -Xss256k -XX:CompileThresholdScaling=0.2 -XX:+ExitOnOutOfMemoryError
+  -Xshare:off -XX:TrimNativeHeapInterval=10000
+)
 
-# Records what a short run loads and links, which more than halves the start-up of later ones.
+# Records what a short run loads and links, so that later ones start sooner.
 make_cache() {
   "$java" "${small_jvm[@]}" -XX:AOTCacheOutput="$cli/pinwatch.aot.$$" -jar "$cli/pinwatch.jar" \
-    run --json /dev/null -- sh -c 'sleep 0.3 & i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done; wait' &>/dev/null </dev/null &&
+    run --json /dev/null -- sh -c 'timeout 0.3 cat /dev/zero | cksum' &>/dev/null </dev/null &&
     mv "$cli/pinwatch.aot.$$" "$cli/pinwatch.aot"
 }
 
 # Tells Pinwatch what its command must inherit, before the JVM changes any of it.
 keep_for_command() {
   local name descriptors=()
-  for name in /proc/$$/fd/*; do
+  for name in /proc/"$$"/fd/*; do
     [[ -e $name && ${name##*/} != 255 ]] && descriptors+=("${name##*/}")
   done
   for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
@@ -41,8 +46,9 @@ keep_for_command() {
 launch() {
   case ${1:-} in
     up) [[ -e $standalone ]] && exec "$java" "${server_jvm[@]}" -jar "$standalone" "${@:2}" ;;
-    collect) exec "$java" "${small_jvm[@]}" "${collector_jvm[@]}" -jar "$cli/pinwatch.jar" "$@" ;;
+    collect) MALLOC_ARENA_MAX=1 exec "$java" "${small_jvm[@]}" "${collector_jvm[@]}" -jar "$cli/pinwatch.jar" "$@" ;;
     run | scale) keep_for_command ;;
+    report | send) small_jvm+=(-Xms512m) ;;
   esac
   exec "$java" "${small_jvm[@]}" -XX:AOTCache="$cli/pinwatch.aot" -jar "$cli/pinwatch.jar" "$@"
 }

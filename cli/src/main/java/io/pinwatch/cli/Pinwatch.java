@@ -3,6 +3,7 @@ package io.pinwatch.cli;
 import io.pinwatch.collector.local.CannotStartException;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.ReportException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -13,26 +14,35 @@ import picocli.CommandLine.ScopeType;
     description =
         "Shows where threads run, when that wastes the machine, and what to type to fix it.",
     mixinStandardHelpOptions = true,
-    scope = ScopeType.INHERIT,
-    subcommands = {
-      RunCommand.class,
-      ScaleCommand.class,
-      WatchCommand.class,
-      UpCommand.class,
-      CollectCommand.class,
-      ReportCommand.class,
-      SendCommand.class,
-      TopologyCommand.class
-    })
+    scope = ScopeType.INHERIT)
 public final class Pinwatch {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          ScaleCommand.class,
+          WatchCommand.class,
+          UpCommand.class,
+          CollectCommand.class,
+          ReportCommand.class,
+          SendCommand.class,
+          TopologyCommand.class);
+
   private Pinwatch() {}
 
   public static void main(String[] args) {
-    var pinwatch =
-        new CommandLine(new Pinwatch())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler(Pinwatch::explain);
+    var pinwatch = new CommandLine(new Pinwatch());
+    // Each command's model takes milliseconds to build, which `run` adds to its command.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                command ->
+                    args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(pinwatch::addSubcommand);
+    pinwatch
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(Pinwatch::explain);
     // From its first word on, a command's options are its own.
     pinwatch.getSubcommands().values().stream()
         .filter(
