@@ -86,8 +86,8 @@ final class FrameRules {
     checkRange(table, Column.END, ThreadRows.UNKNOWN, uptime);
     checkRange(table, Column.NAME, ThreadRows.UNKNOWN, columns.getNamesCount() - 1L);
     checkRange(table, Column.MASK, ThreadRows.ONLY_LAST_PU, columns.getMasksCount() - 1L);
-    checkRange(table, Column.CPU, 0, MAX_TIME);
-    checkRange(table, Column.WAIT, ThreadRows.UNKNOWN, MAX_TIME);
+    checkRange(table, Column.CPU, 0, MAX_COUNT);
+    checkRange(table, Column.WAIT, ThreadRows.UNKNOWN, MAX_COUNT);
     checkRange(table, Column.MIGRATIONS, ThreadRows.UNKNOWN, MAX_TIME);
     checkRange(table, Column.LAST_PU, ThreadRows.UNKNOWN, PuSet.MAX_PUS - 1);
     checkRange(table, Column.LONGEST_STAY, 0, uptime);

@@ -38,6 +38,7 @@ final class Interval {
     this.puMillis = new FloatArrayList(expectedThreads);
   }
 
+  /** CPU time and wait are in microseconds. */
   void addThread(
       int row, long cpu, long wait, long migrations, long coreChanges, long numaChanges) {
     if (cpu + wait + migrations > 0) {
@@ -67,8 +68,8 @@ final class Interval {
     int[] fields = threads.buffer;
     for (int i = 0; i < threads.size(); i += FIELDS) {
       int thread = places[fields[i]];
-      usage.cpu[thread] += fields[i + 1] / 1000.0;
-      usage.wait[thread] += fields[i + 2] / 1000.0;
+      usage.cpu[thread] += fields[i + 1] / 1e6;
+      usage.wait[thread] += fields[i + 2] / 1e6;
       usage.migrations[thread] += fields[i + 3];
       usage.coreChanges[thread] += fields[i + 4];
       usage.numaChanges[thread] += fields[i + 5];

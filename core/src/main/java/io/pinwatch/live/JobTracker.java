@@ -107,7 +107,10 @@ public final class JobTracker {
         found,
         found.isEmpty() ? found : Rules.onJob(recent, recents, names, List.of(), limits),
         recent.getWall());
-    timeline.add(age, window);
+    // Once its last thread has ended, a job is only waiting to be declared over.
+    if (recent.getThreads() > 0) {
+      timeline.add(age, window);
+    }
   }
 
   private void finish() {

@@ -150,8 +150,8 @@ final class Ledger {
     for (int i = 0; i < chosen.length; i++) {
       int row = chosen[i];
       usage.start[i] = (table.get(row, Column.START) - origin) / 1000.0;
-      usage.cpu[i] = table.get(row, Column.CPU) / 1000.0;
-      usage.wait[i] += table.get(row, Column.WAIT) / 1000.0;
+      usage.cpu[i] = table.get(row, Column.CPU) / 1e6;
+      usage.wait[i] += table.get(row, Column.WAIT) / 1e6;
       usage.migrations[i] += (double) table.get(row, Column.MIGRATIONS);
       usage.samePu[i] = Math.min(usage.life[i], table.get(row, Column.LONGEST_STAY) / 1000.0);
     }

@@ -99,9 +99,10 @@ final class Posting {
     long wait = raiseOptional(source, index, row, Column.WAIT);
     long migrations = raiseOptional(source, index, row, Column.MIGRATIONS);
     continuous &= table.get(row, Column.END) >= interval.from;
-    place(index, row, lastPu, cpu, continuous);
-    posted += (double) cpu;
-    traced += continuous ? cpu * (double) switches.getCoverage() : 0;
+    double millis = cpu / 1000.0;
+    place(index, row, lastPu, millis, continuous);
+    posted += millis;
+    traced += continuous ? millis * switches.getCoverage() : 0;
     if (!continuous) {
       return;
     }
@@ -139,7 +140,7 @@ final class Posting {
   }
 
   /** Splits new CPU time as the trace saw it, or else puts it on the last PU. */
-  private void place(int index, int row, int lastPu, long cpu, boolean continuous) {
+  private void place(int index, int row, int lastPu, double millis, boolean continuous) {
     while (nextSplit < switches.getSplitThreadCount()
         && switches.getSplitThread(nextSplit) < index) {
       nextSplit++;
@@ -153,11 +154,11 @@ final class Posting {
       addPuTime(
           row,
           switches.getSplitPu(split),
-          cpu * (switches.getSplitMicros(split) / micros),
+          millis * (switches.getSplitMicros(split) / micros),
           continuous);
     }
     if (end == nextSplit && lastPu >= 0) {
-      addPuTime(row, lastPu, (double) cpu, continuous);
+      addPuTime(row, lastPu, millis, continuous);
     }
   }
 

@@ -101,7 +101,9 @@ class LiveRegionsTest {
       threads.add("solver", PuSet.parse("" + thread), thread);
       threads.table().set(thread, Column.TID, process.getPid() + thread);
       threads.table().set(thread, Column.END, ThreadRows.UNKNOWN);
-      threads.table().set(thread, Column.CPU, thread == 0 ? uptime : (long) (uptime * workerBusy));
+      threads
+          .table()
+          .set(thread, Column.CPU, 1000 * (thread == 0 ? uptime : (long) (uptime * workerBusy)));
     }
     return Frame.newBuilder()
         .setNode(node)

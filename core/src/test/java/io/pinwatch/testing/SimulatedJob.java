@@ -149,8 +149,8 @@ public final class SimulatedJob {
     table.set(row, Column.TID, thread.tid);
     table.set(row, Column.START, start);
     table.set(row, Column.END, thread.dies <= second ? until : ThreadRows.UNKNOWN);
-    table.set(row, Column.CPU, thread.cpu(second));
-    table.set(row, Column.WAIT, thread.waited(second));
+    table.set(row, Column.CPU, 1000 * thread.cpu(second));
+    table.set(row, Column.WAIT, 1000 * thread.waited(second));
     table.set(row, Column.MIGRATIONS, thread.hops * (until - start) / 1000);
     table.set(
         row,

@@ -89,8 +89,8 @@ class LoadBenchmark {
   private static Frame roughened(Frame frame, SplittableRandom random) {
     ThreadRows rows = ThreadRows.decode(frame.getJobs(0).getThreads());
     for (int row = 0; frame.getNumber() > 0 && row < rows.size(); row++) {
-      rows.table().add(row, Column.CPU, -random.nextInt(100));
-      rows.table().set(row, Column.WAIT, 10 * frame.getNumber() + random.nextInt(10));
+      rows.table().add(row, Column.CPU, -1000L * random.nextInt(100));
+      rows.table().set(row, Column.WAIT, 1000 * (10 * frame.getNumber() + random.nextInt(10)));
     }
     return frame.toBuilder()
         .setJobs(0, frame.getJobs(0).toBuilder().setThreads(rows.encode()))

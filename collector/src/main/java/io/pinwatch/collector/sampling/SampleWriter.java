@@ -129,8 +129,8 @@ final class SampleWriter {
     out.set(index, Column.TID, table.get(row, Slot.TID));
     out.set(index, Column.START, Math.min(now, table.get(row, Slot.START)) / MILLISECOND);
     out.set(index, Column.END, ended ? until / MILLISECOND : ThreadRows.UNKNOWN);
-    out.set(index, Column.CPU, millis(cpu));
-    out.set(index, Column.WAIT, millis(total(table, row, Slot.WAIT, Slot.TAIL_WAIT, ended)));
+    out.set(index, Column.CPU, micros(cpu));
+    out.set(index, Column.WAIT, micros(total(table, row, Slot.WAIT, Slot.TAIL_WAIT, ended)));
     out.set(
         index, Column.MIGRATIONS, total(table, row, Slot.MIGRATIONS, Slot.TAIL_MIGRATIONS, ended));
     out.set(
@@ -181,7 +181,11 @@ final class SampleWriter {
     return counted < 0 ? ThreadRows.UNKNOWN : counted + (ended ? table.get(row, tail) : 0);
   }
 
-  private static long millis(long nanos) {
-    return nanos < 0 ? ThreadRows.UNKNOWN : (nanos + MILLISECOND / 2) / MILLISECOND;
+  /** Long times are rounded to milliseconds, because digits that are mere noise do not compress. */
+  private static long micros(long nanos) {
+    if (nanos < 100 * MILLISECOND) {
+      return nanos < 0 ? ThreadRows.UNKNOWN : nanos / 1000;
+    }
+    return (nanos + MILLISECOND / 2) / MILLISECOND * 1000;
   }
 }

@@ -77,6 +77,14 @@ class ThreadsTest {
   }
 
   @Test
+  void aThreadThatRanForMicrosecondsHasThatTime() {
+    host.thread(100, 101, "brief", 60, 0.000_3, 0, 2);
+    start();
+
+    assertThat(sampling.threads().getLast().cpuSeconds()).isEqualTo(0.000_3);
+  }
+
+  @Test
   void aThreadThatVanishesBetweenListingAndReadingIsLeftOut() {
     host.remove("proc/100/task/101/stat");
     start();
