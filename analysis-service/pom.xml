@@ -13,6 +13,7 @@
 
   <properties>
     <test.logging>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</test.logging>
+    <commonmark.version>0.33.0</commonmark.version>
   </properties>
 
   <dependencies>
@@ -33,6 +34,16 @@
       <artifactId>kafka-streams</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.6-10</version>
@@ -50,6 +61,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../docs</directory>
+        <targetPath>io/pinwatch/analysis/pages/manual</targetPath>
+        <includes>
+          <include>*.md</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>io.quarkus</groupId>

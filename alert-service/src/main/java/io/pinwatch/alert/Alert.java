@@ -56,6 +56,7 @@ record Alert(Map<String, String> labels, Job job, Finding finding) {
     if (publicUrl != null) {
       String link = Links.toJob(publicUrl, job.id());
       annotations.put("link", link);
+      annotations.put("runbook_url", Links.under(publicUrl, finding.kind().manualPath()));
       json.put("generatorURL", link);
     }
     return json;

@@ -285,7 +285,7 @@ final class Advice {
         + (overriding.isEmpty() ? "" : "`unset " + overriding + "` and set ")
         + BIND_OPENMP
         + switch (process.launcher()) {
-          case SRUN -> ", with `srun --hint=nomultithread`.";
+          case SRUN -> ", with `srun --hint=nomultithread` in place of any `--cpu-bind`.";
           case OPEN_MPI, MPICH, INTEL_MPI -> ", with " + bindRanks(threads) + ".";
           default -> scheduler == Scheduler.SLURM ? ", with `sbatch --hint=nomultithread`." : ".";
         };

@@ -9,5 +9,10 @@ public enum Kind implements Named {
   IMBALANCE,
   LOW_ACTIVITY,
   IDLE_ALLOCATION,
-  REMOTE_MEMORY
+  REMOTE_MEMORY;
+
+  /** Where the analysis service serves that section. */
+  public String manualPath() {
+    return "/docs/findings.md#" + id();
+  }
 }

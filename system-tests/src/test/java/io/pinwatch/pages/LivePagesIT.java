@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.report.html.Links;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Kind;
 import io.pinwatch.run.Run;
 import io.pinwatch.system.Site;
 import io.pinwatch.system.Up;
@@ -53,6 +54,16 @@ class LivePagesIT {
   void logIn() {
     browser.open(up.loginLink());
     browser.complaints();
+  }
+
+  @Test
+  void theManualExplainsEachKindOfFindingWhereAlertsPoint() {
+    for (Kind kind : Kind.values()) {
+      browser.open(up.site().url() + kind.manualPath());
+
+      assertThat(browser.one("h2:target").getText())
+          .isEqualToIgnoringCase(kind.id().replace('-', ' '));
+    }
   }
 
   @Test

@@ -103,6 +103,8 @@ class ServicesIT {
           .containsEntry("user", "ada")
           .containsKeys("cause", "severity");
       assertThat(firing.getJsonObject("annotations").getString("fix")).isNotBlank();
+      assertThat(firing.getJsonObject("annotations").getString("runbook_url"))
+          .endsWith("/docs/findings.md#oversubscription");
       assertThat(firing.getString("generatorURL"))
           .isEqualTo("https://pinwatch.example/jobs/paged%20job");
 
