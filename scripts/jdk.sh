@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Sets $jdk to a JDK 25 or newer. Sourced, with $checkout set to the project's root.
 
 is_jdk() {
