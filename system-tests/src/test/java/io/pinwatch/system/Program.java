@@ -44,8 +44,15 @@ public final class Program implements AutoCloseable {
   /** The built {@code pinwatch} command. */
   public static Program pinwatch(
       Path folder, Map<String, String> environment, String... arguments) {
-    Stream<String> launcher = Stream.of("bash", "-c", LAUNCH, CHECKOUT.toString(), JAVA);
-    return start(folder, environment, Stream.concat(launcher, Stream.of(arguments)).toList());
+    return start(
+        folder,
+        environment,
+        Stream.concat(launcher(CHECKOUT).stream(), Stream.of(arguments)).toList());
+  }
+
+  /** The words that stand for {@code pinwatch} in a built checkout. */
+  public static List<String> launcher(Path checkout) {
+    return List.of("bash", "-c", LAUNCH, checkout.toString(), JAVA);
   }
 
   public static int freePort() {

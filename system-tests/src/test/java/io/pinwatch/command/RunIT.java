@@ -1,0 +1,212 @@
+package io.pinwatch.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+
+import io.pinwatch.run.Placement;
+import io.pinwatch.run.PuShare;
+import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadRun;
+import io.pinwatch.system.Program;
+import io.pinwatch.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunIT {
+  @TempDir Path folder;
+  private Shell shell;
+
+  @BeforeEach
+  void createShell() throws IOException {
+    shell = new Shell(folder);
+  }
+
+  private static List<ThreadRun> threads(Run run) {
+    return run.nodes().getFirst().processes().stream()
+        .flatMap(process -> process.threads().stream())
+        .toList();
+  }
+
+  private void assertMatchesTheWitnesses(String prefix) throws IOException {
+    Shell.Result result = shell.run(prefix + " pinwatch run --json run.json -- witness $A $B");
+    assertThat(result.status()).as(result.output()).isZero();
+    Run run = shell.saved("run.json");
+    Needs.that(
+        run.notes().stream().noneMatch(note -> note.contains("the kernel")), "perf_event_open");
+    Map<Integer, ThreadRun> seen =
+        threads(run).stream().collect(Collectors.toMap(ThreadRun::tid, thread -> thread));
+
+    assertThat(run.placement()).isEqualTo(Placement.EXACT);
+    assertThat(
+            result
+                .output()
+                .lines()
+                .filter(line -> line.matches("witness \\d+ .*"))
+                .map(line -> line.split(" ", -1)))
+        .hasSize(41)
+        .allSatisfy(
+            record -> {
+              ThreadRun thread = seen.get(Integer.parseInt(record[1]));
+              double cpu = Double.parseDouble(record[2]);
+              double onFirst =
+                  thread.pus().stream()
+                      .filter(share -> share.pu() == shell.firstPu())
+                      .mapToDouble(PuShare::share)
+                      .sum();
+              assertThat(thread.cpuSeconds()).isCloseTo(cpu, within(0.02 + cpu / 50));
+              assertThat(onFirst)
+                  .isCloseTo(Double.parseDouble(record[3]) / cpu, within(cpu > 1 ? 0.02 : 0.2));
+              assertThat(thread.migrations()).isCloseTo(Long.parseLong(record[4]), within(2L));
+            });
+  }
+
+  @Test
+  void timePerPuAndMigrationsMatchTheThreadsOwnRecordForAUserWhoIsNotRoot() throws IOException {
+    shell.compile("witness");
+    if (!System.getProperty("user.name").equals("root")) {
+      assertMatchesTheWitnesses("");
+      return;
+    }
+    // The checkout may lie where only root can read.
+    shell.run(
+        "mkdir -p copy/cli/target; cp -r '%1$s'/scripts copy; cp -r '%1$s'/cli/target/{pinwatch.jar,lib} copy/cli/target; chmod -R a+rwX ."
+            .formatted(Program.CHECKOUT));
+    shell.install(folder.resolve("copy"));
+
+    assertMatchesTheWitnesses("setpriv --reuid=65534 --regid=65534 --clear-groups --inh-caps=-all");
+  }
+
+  @Test
+  void aJobThatSwitchesAllTheTimeIsSampledAndToldWhy() throws IOException {
+    Run run =
+        shell.observe(
+            "timeout 1.5 dd if=/dev/zero bs=64k status=none | dd bs=64k of=/dev/null status=none; true");
+
+    assertThat(run.placement()).isEqualTo(Placement.SAMPLED);
+    assertThat(run.notes()).singleElement().asString().startsWith("Time per PU is sampled: ");
+  }
+
+  @Test
+  void theCommandGetsWhatItWouldWithoutPinwatch() {
+    // Signals 32 and 33 are the C library's own, and are left out of the comparison.
+    Shell.Result result =
+        shell.run(
+            """
+            echo 'grep -E "^(Sig(Ign|Blk)|Cpus_allowed_list)" /proc/self/status | sed "s/0000000[01][08]//"; ls /proc/self/fd; ulimit -Sn
+                  env | grep -v -e ^_= -e ^SHLVL= | sort; printf "%s\\n" "$@" | od -c; cat; exit 7' >probe
+            trap '' PIPE; ulimit -Sn 900; exec 7</dev/null
+            export LC_ALL=C JAVA_TOOL_OPTIONS=-XX:+UseG1GC ODD=$'caf\\xe9'
+            words=(bash probe $'\\xff' '' --json @file -- 'two words')
+            echo input | "${words[@]}" >alone
+            echo input | pinwatch run "${words[@]}" >watched 2>report
+            echo $?; diff -a alone watched; grep -c $'\\033' report
+            """);
+
+    assertThat(result.output()).isEqualTo("7\n0\n");
+  }
+
+  @Test
+  void aCommandThatCannotStartGetsTheShellsMessageAndStatus() {
+    assertThat(shell.run("pinwatch run -- no-such-program"))
+        .isEqualTo(new Shell.Result(127, "pinwatch: no-such-program: command not found\n"));
+    assertThat(shell.run("touch data; LC_ALL=C pinwatch run -- ./data"))
+        .isEqualTo(new Shell.Result(126, "pinwatch: ./data: Permission denied\n"));
+    assertThat(shell.run("echo 'exit 5' >bare; chmod +x bare; pinwatch run ./bare").status())
+        .isEqualTo(5);
+    assertThat(shell.run("pinwatch run --json no/such/folder -- touch ran; ls ran").output())
+        .contains("cannot write no/such/folder", "ls: ");
+  }
+
+  @Test
+  void ctrlCOnATerminalReachesTheCommandOnceAndTheReportIsStillPrinted() throws IOException {
+    Needs.program("script");
+    Files.writeString(
+        folder.resolve("trapper"),
+        "trap 'echo caught' INT; echo ready; sleep 30; sleep 0.5; exit 9");
+    try (Program program =
+        shell.start("TERM=xterm script -qec 'exec pinwatch run bash trapper' /dev/null")) {
+      await().atMost(Duration.ofSeconds(30)).until(() -> program.output().contains("ready"));
+      await()
+          .until(
+              () ->
+                  program
+                      .process()
+                      .descendants()
+                      .anyMatch(child -> child.info().command().orElse("").endsWith("/sleep")));
+      program.process().getOutputStream().write(3);
+      program.process().getOutputStream().flush();
+
+      assertThat(program.awaitExit()).isEqualTo(9);
+      assertThat(program.output()).containsOnlyOnce("caught").contains("No findings", "\033[");
+    }
+  }
+
+  @Test
+  void aSignalToPinwatchGoesOnToTheCommand() {
+    try (Program program = shell.start("exec pinwatch run sh -c 'echo ready; exec sleep 30'")) {
+      await().atMost(Duration.ofSeconds(30)).until(() -> program.output().contains("ready"));
+
+      assertThat(program.stop()).isEqualTo(128 + 15);
+      assertThat(program.output()).contains("No findings");
+    }
+  }
+
+  @Test
+  void srunGetsNoVerdictAndEachRankItsOwnFile() throws IOException {
+    Shell.Result result =
+        shell.run(
+            "ln -s $(type -P true) srun; SLURM_PROCID=3 pinwatch run --json rank-%r.json -- srun -n 4 solver");
+
+    assertThat(result.output())
+        .contains("No verdict", "srun pinwatch run")
+        .doesNotContain("No findings");
+    assertThat(shell.saved("rank-3.json").configuration().runCommand())
+        .isEqualTo("srun -n 4 solver");
+  }
+
+  @Test
+  void failOnAndWatchBothSeeStackedThreads() throws IOException {
+    shell.compile("team");
+
+    Shell.Result result =
+        shell.run(
+            """
+            OMP_NUM_THREADS=4 pinwatch run --fail-on critical sh -c 'echo $$ >pid; exec taskset -c $A team 8' 2>/dev/null &
+            until [ -s pid ]; do sleep 0.1; done
+            pinwatch watch --pid $(cat pid) --for 6s --json watched.json
+            wait $!
+            """);
+
+    assertThat(result.status()).isEqualTo(3);
+    assertThat(result.output())
+        .contains("CRITICAL oversubscription (narrow-mask)")
+        .doesNotContain("\033");
+    assertThat(shell.saved("watched.json").rolling().waitRatio()).isGreaterThan(0.6);
+  }
+
+  @Test
+  void badUsageGetsOneLineAndStatusTwo() {
+    assertThat(
+            Stream.of(
+                    "watch --pid 4194303",
+                    "watch --pid 1 --for soon",
+                    "topology --root /dev",
+                    "collect --server http://localhost:1")
+                .map(words -> shell.run("pinwatch " + words)))
+        .allSatisfy(
+            result -> {
+              assertThat(result.status()).isEqualTo(2);
+              assertThat(result.output()).startsWith("pinwatch: ").hasLineCount(1);
+            });
+  }
+}
