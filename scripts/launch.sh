@@ -5,6 +5,8 @@
 # A small JVM that starts fast. The ahead-of-time cache is valid only for the flags that made it.
 small_jvm=(
   -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xms8m
+  # Cached machine code would crash on a node whose CPU lacks the instructions of the one that made it.
+  -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
   '-Dpicocli.converters.excludes=java.sql.*,java.time.*'
 )

@@ -14,9 +14,10 @@ import picocli.CommandLine.ScopeType;
     description =
         "Shows where threads run, when that wastes the machine, and what to type to fix it.",
     mixinStandardHelpOptions = true,
+    versionProvider = Version.class,
     scope = ScopeType.INHERIT)
 public final class Pinwatch {
-  private static final List<Class<?>> COMMANDS =
+  static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
           ScaleCommand.class,
@@ -25,12 +26,12 @@ public final class Pinwatch {
           CollectCommand.class,
           ReportCommand.class,
           SendCommand.class,
-          TopologyCommand.class);
+          TopologyCommand.class,
+          CompletionCommand.class);
 
   private Pinwatch() {}
 
   public static void main(String[] args) {
-    var pinwatch = new CommandLine(new Pinwatch());
     // Each command's model takes milliseconds to build, which `run` adds to its command.
     List<Class<?>> named =
         COMMANDS.stream()
@@ -38,7 +39,7 @@ public final class Pinwatch {
                 command ->
                     args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
-    (named.isEmpty() ? COMMANDS : named).forEach(pinwatch::addSubcommand);
+    CommandLine pinwatch = with(named.isEmpty() ? COMMANDS : named);
     pinwatch
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -50,6 +51,12 @@ public final class Pinwatch {
                 command.getCommandSpec().usageMessage().showEndOfOptionsDelimiterInUsageHelp())
         .forEach(command -> command.setStopAtPositional(true));
     System.exit(pinwatch.execute(args));
+  }
+
+  static CommandLine with(List<Class<?>> commands) {
+    var pinwatch = new CommandLine(new Pinwatch());
+    commands.forEach(pinwatch::addSubcommand);
+    return pinwatch;
   }
 
   static Thresholds thresholds() {

@@ -3,11 +3,16 @@ package io.pinwatch.cli;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Unmatched;
 
 /** Lists {@code up} in the help. The launcher runs it, in a larger JVM, where it is installed. */
 @Command(name = "up", description = "Runs the whole system on this machine.")
 final class UpCommand implements Runnable {
+  // Named here only for the shell's completion.
+  @Option(names = {"--demo", "--port", "--data", "--pid", "--alertmanager"})
+  boolean[] options = {};
+
   @Unmatched List<String> arguments = new ArrayList<>();
 
   @Override
