@@ -1,5 +1,6 @@
 package io.pinwatch.alert;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.service.Links;
 import io.quarkus.runtime.ShutdownEvent;
@@ -21,6 +22,12 @@ class Alertmanagers {
             .getOptionalValue("pinwatch.public-url", String.class)
             .map(url -> Links.checked("PINWATCH_PUBLIC_URL", url))
             .orElse(null);
+    if (publicUrl != null) {
+      Gauge.builder("pinwatch.pages.info", () -> 1)
+          .description("Where people reach the pages, for the dashboards' links")
+          .tag("url", Links.under(publicUrl, ""))
+          .register(meters);
+    }
     for (String url :
         config.getOptionalValues("pinwatch.alertmanager", String.class).orElse(List.of())) {
       var alertmanager =

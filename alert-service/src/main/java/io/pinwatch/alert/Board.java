@@ -1,7 +1,9 @@
 package io.pinwatch.alert;
 
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Job;
 import io.pinwatch.wire.JobStatus;
+import io.pinwatch.wire.Snapshot;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.List;
@@ -13,7 +15,11 @@ import java.util.concurrent.ConcurrentHashMap;
 class Board {
   private static final long SWEEP_MILLIS = 10_000;
 
+  /** A snapshot this much older than its job's status is of a node that has left or is silent. */
+  private static final long STALE_SNAPSHOT_MILLIS = 20_000;
+
   private final Map<String, KnownJob> jobs = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, Snapshot>> snapshots = new ConcurrentHashMap<>();
   private long sweptAt;
 
   /** Takes in a status of any age, and returns the findings that it opens. */
@@ -23,13 +29,43 @@ class Board {
       sweptAt = now;
     }
     KnownJob before = jobs.get(status.getId());
+    if (status.hasSnapshot()) {
+      if (before != null) {
+        keep(status.getId(), status.getSnapshot());
+      }
+      return List.of();
+    }
     KnownJob after = KnownJob.of(status, partition, now);
     if (before == null ? !after.isFresh(now) : status.getSampledAt() < before.job().sampledAt()) {
       return List.of();
     }
     jobs.put(status.getId(), after);
+    if (status.getEnded()) {
+      snapshots.remove(status.getId());
+    }
     return after.open().stream()
         .filter(finding -> after.isFresh(now) && (before == null || !has(before, finding)))
+        .toList();
+  }
+
+  private void keep(String id, Snapshot snapshot) {
+    snapshots
+        .computeIfAbsent(id, _ -> new ConcurrentHashMap<>())
+        .merge(
+            snapshot.getNode(),
+            snapshot,
+            (kept, next) -> next.getSampledAt() < kept.getSampledAt() ? kept : next);
+  }
+
+  /** The newest of each node that the job runs on. */
+  List<Snapshot> snapshotsOf(KnownJob known) {
+    Job job = known.job();
+    Map<String, Snapshot> byNode = snapshots.get(job.id());
+    if (byNode == null || job.state() == Job.State.ENDED) {
+      return List.of();
+    }
+    return byNode.values().stream()
+        .filter(snapshot -> job.sampledAt() - snapshot.getSampledAt() < STALE_SNAPSHOT_MILLIS)
         .toList();
   }
 
@@ -49,5 +85,6 @@ class Board {
 
   private void sweep(long now) {
     jobs.values().removeIf(job -> job.isGone(now));
+    snapshots.keySet().retainAll(jobs.keySet());
   }
 }

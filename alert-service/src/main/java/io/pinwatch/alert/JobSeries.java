@@ -4,6 +4,7 @@ import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
+import io.pinwatch.topology.Distance;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
@@ -33,10 +34,20 @@ class JobSeries extends Collector {
       Comparator.<KnownJob, Boolean>comparing(job -> job.open().isEmpty())
           .thenComparingDouble(job -> -Objects.requireNonNullElse(job.whole().cpuSeconds(), 0.0));
 
+  /** An order that no sample changes, so that threads do not lose their series by turns. */
+  private static final Comparator<KnownJob> OLDEST =
+      Comparator.<KnownJob>comparingLong(known -> known.job().startedAt())
+          .thenComparing(known -> known.job().id());
+
   private final Board board;
   private final int mostJobs;
+  private final int threadBudget;
 
-  JobSeries(Board board, @ConfigProperty(name = "pinwatch.max-jobs-in-metrics") int mostJobs) {
+  JobSeries(
+      Board board,
+      @ConfigProperty(name = "pinwatch.max-jobs-in-metrics") int mostJobs,
+      @ConfigProperty(name = "pinwatch.max-thread-series") int threadBudget) {
+    this.threadBudget = threadBudget;
     this.board = board;
     this.mostJobs = mostJobs;
   }
@@ -73,6 +84,9 @@ class JobSeries extends Collector {
     families.add(findings(jobs));
     families.addAll(
         RegionSeries.of(heard.stream().filter(job -> !job.regions().isEmpty()).sorted(WORTH)));
+    families.add(moves(jobs));
+    families.addAll(
+        ThreadSeries.of(heard.stream().sorted(OLDEST).toList(), board::snapshotsOf, threadBudget));
     families.removeIf(family -> family.samples.isEmpty());
     return families;
   }
@@ -119,6 +133,24 @@ class JobSeries extends Collector {
               .map(label -> Objects.requireNonNullElse(label, ""))
               .toList(),
           1);
+    }
+    return family;
+  }
+
+  private static MetricFamilySamples moves(List<KnownJob> jobs) {
+    var family =
+        new CounterMetricFamily(
+            "pinwatch_job_traced_migrations_total",
+            "Moves between PUs that the switch trace saw, by the widest boundary crossed",
+            List.of("job_id", "distance"));
+    for (KnownJob job : jobs) {
+      for (Distance distance : Distance.ALL) {
+        if (distance.index() < job.moves().size()) {
+          family.addMetric(
+              List.of(job.job().id(), distance.id()),
+              job.moves().get(distance.index()).doubleValue());
+        }
+      }
     }
     return family;
   }

@@ -17,6 +17,7 @@ import java.util.List;
  * What the service keeps of a job's newest status.
  *
  * @param recent the rolling window of a running job, or the whole of an uploaded one
+ * @param moves its migrations by distance; empty if none of its time was traced
  * @param regions those that lose most time in the rolling window
  * @param open its open findings; an ended or uploaded job has none
  * @param partition where its statuses come from
@@ -27,6 +28,7 @@ record KnownJob(
     boolean uploaded,
     Metrics whole,
     Metrics recent,
+    List<Long> moves,
     List<Region> regions,
     double wastedCoreSeconds,
     List<Finding> open,
@@ -50,6 +52,7 @@ record KnownJob(
         status.getUploaded(),
         whole,
         status.getUploaded() ? whole : Figures.of(status.getWindow()),
+        status.getWhole().getMovesList(),
         RegionRows.of(
             RegionTotals.costliest(status.getWindow().getRegions()), status.getWindow().getWall()),
         status.getFindingsList().stream().mapToDouble(FindingRecord::getWastedCoreSeconds).sum(),

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class JobSeriesTest {
   private final Board board = new Board();
-  private final JobSeries series = new JobSeries(board, 2);
+  private final JobSeries series = new JobSeries(board, 2, 100);
 
   @Test
   void aValueThatIsUnknownHasNoSeries() {
@@ -24,13 +24,27 @@ class JobSeriesTest {
   }
 
   @Test
+  void tracedMigrationsComeByDistance() {
+    var status = status("j", NOW);
+    status.getWholeBuilder().addAllMoves(List.of(5L, 0L, 0L, 2L, 1L));
+    board.accept(status.build(), 0, NOW);
+
+    assertThat(at(NOW))
+        .contains(
+            "pinwatch_job_traced_migrations_total[j, smt] 5.0",
+            "pinwatch_job_traced_migrations_total[j, numa] 2.0");
+  }
+
+  @Test
   void findingsVanishWithTheJobAndItsTotalsSoonAfter() {
     board.accept(status("j", NOW, "warning").setEnded(true).clearWindow().build(), 0, NOW);
 
     assertThat(at(NOW))
         .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
         .noneMatch(line -> line.contains("finding") || line.contains("ratio"));
-    assertThat(at(NOW + 10_000)).containsExactly("pinwatch_jobs_over_limit[] 0.0");
+    assertThat(at(NOW + 10_000))
+        .containsExactly(
+            "pinwatch_jobs_over_limit[] 0.0", "pinwatch_thread_series_over_budget[] 0.0");
   }
 
   @Test
@@ -65,7 +79,7 @@ class JobSeriesTest {
     }
 
     assertThat(at(NOW)).contains("pinwatch_region_overhead_ratio[slow, a:8, 0, a:8] 0.5");
-    var families = new JobSeries(board, 20_000).at(NOW);
+    var families = new JobSeries(board, 20_000, 100).at(NOW);
     assertThat(families)
         .filteredOn(family -> family.name.startsWith("pinwatch_region_"))
         .extracting(family -> family.samples.size())
@@ -73,9 +87,6 @@ class JobSeriesTest {
   }
 
   private List<String> at(long now) {
-    return series.at(now).stream()
-        .flatMap(family -> family.samples.stream())
-        .map(sample -> sample.name + sample.labelValues + " " + sample.value)
-        .toList();
+    return Samples.lines(series, now);
   }
 }

@@ -5,12 +5,20 @@ import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.Measures;
+import java.util.List;
 import java.util.stream.Stream;
 
 final class Samples {
   static final long NOW = 1_800_000_000_000L;
 
   private Samples() {}
+
+  static List<String> lines(JobSeries series, long now) {
+    return series.at(now).stream()
+        .flatMap(family -> family.samples.stream())
+        .map(sample -> sample.name + sample.labelValues + " " + sample.value)
+        .toList();
+  }
 
   /** A running job, with an open finding for each severity that is given. */
   static JobStatus.Builder status(String id, long sampledAt, String... severities) {

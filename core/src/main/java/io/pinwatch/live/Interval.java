@@ -26,6 +26,7 @@ final class Interval {
 
   // Only threads that did something are listed, packed so that a window costs little memory.
   private final IntArrayList threads;
+  private final IntArrayList puRows;
   private final IntArrayList pus;
   private final FloatArrayList puMillis;
 
@@ -34,6 +35,7 @@ final class Interval {
     this.to = to;
     this.busy = busy;
     this.threads = new IntArrayList(expectedThreads * FIELDS);
+    this.puRows = new IntArrayList(expectedThreads);
     this.pus = new IntArrayList(expectedThreads);
     this.puMillis = new FloatArrayList(expectedThreads);
   }
@@ -48,12 +50,20 @@ final class Interval {
     }
   }
 
-  void addPuTime(int pu, double millis) {
+  void addPuTime(int row, int pu, double millis) {
+    puRows.add(row);
     pus.add(pu);
     puMillis.add((float) millis);
   }
 
+  void forEachPuTime(PuTimes.Visitor visitor) {
+    for (int i = 0; i < pus.size(); i++) {
+      visitor.visit(puRows.buffer[i], pus.buffer[i], puMillis.buffer[i]);
+    }
+  }
+
   void trim() {
+    puRows.trimToSize();
     threads.trimToSize();
     pus.trimToSize();
     puMillis.trimToSize();
@@ -82,6 +92,9 @@ final class Interval {
   void renumber(int[] moved) {
     for (int i = 0; i < threads.size(); i += FIELDS) {
       threads.buffer[i] = moved[threads.buffer[i]];
+    }
+    for (int i = 0; i < puRows.size(); i++) {
+      puRows.buffer[i] = moved[puRows.buffer[i]];
     }
   }
 }

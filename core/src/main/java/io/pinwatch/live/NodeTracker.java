@@ -28,6 +28,11 @@ public final class NodeTracker {
   private @Nullable Frame newest;
   private long newestSampledAt;
 
+  /** Two earlier frames, a few seconds apart. The PUs' occupancy counts from the older. */
+  private @Nullable Frame olderMark;
+
+  private @Nullable Frame newerMark;
+
   /**
    * Takes in a valid frame, and returns the stints that it changed or created.
    *
@@ -70,10 +75,31 @@ public final class NodeTracker {
             .subList(Math.min(MOST_BOOTS, earlierBoots.size()), earlierBoots.size())
             .clear();
       }
+      mark(header, sameBoot);
       newest = header;
       newestSampledAt = sampledAt;
     }
     return List.copyOf(changed.values());
+  }
+
+  private void mark(Frame next, boolean sameBoot) {
+    if (newest == null
+        || newerMark == null
+        || !sameBoot
+        || next.getUptime() - newest.getUptime() > Window.LONGEST_INTERVAL
+        || !next.getMachine().equals(newest.getMachine())) {
+      olderMark = null;
+      newerMark = next;
+    } else if (olderMark == null
+        || next.getUptime() - newerMark.getUptime() >= Snapshots.PERIOD_MILLIS) {
+      olderMark = newerMark;
+      newerMark = next;
+    }
+  }
+
+  /** It needs at least one frame. */
+  public NodeHealth health() {
+    return new NodeHealth(Objects.requireNonNull(newest), newestSampledAt, olderMark);
   }
 
   private Stint stintOf(Frame frame, JobSample job, Function<String, @Nullable Stint> stints) {

@@ -166,7 +166,7 @@ final class Posting {
     if (millis > 0) {
       ledger.puTimes().add(row, pu, millis);
       if (continuous) {
-        interval.addPuTime(pu, millis);
+        interval.addPuTime(row, pu, millis);
       }
     }
   }

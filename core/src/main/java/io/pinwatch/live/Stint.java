@@ -26,12 +26,14 @@ import io.pinwatch.wire.Measures;
 import io.pinwatch.wire.NodeSummary;
 import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.RegionSums;
+import io.pinwatch.wire.Snapshot;
 import io.pinwatch.wire.StintState;
 import io.pinwatch.wire.Traits;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A job's unbroken stay on one node, with its threads. */
@@ -54,6 +56,7 @@ public final class Stint {
   private long sampledAt;
   private long revision;
   private boolean ended;
+  private long nextSnapshot;
 
   /** The job's own CPU counter, and what its threads have accounted for; in milliseconds. */
   private long cpu;
@@ -199,6 +202,18 @@ public final class Stint {
           .setRecent(judge(window.last(RECENT_MILLIS), limits));
     }
     return summary.build();
+  }
+
+  /** Where its threads ran over the last few seconds. Empty until as many more have passed. */
+  public Optional<Snapshot.Builder> dueSnapshot() {
+    if (window.isEmpty() || frame.getUptime() < nextSnapshot) {
+      return Optional.empty();
+    }
+    nextSnapshot = frame.getUptime() + Snapshots.PERIOD_MILLIS - Window.JITTER;
+    return Optional.of(
+        Snapshots.of(ledger, window.last(Snapshots.PERIOD_MILLIS))
+            .setNode(frame.getNode())
+            .setSampledAt(sampledAt));
   }
 
   public Node toNode(Thresholds limits) {

@@ -13,7 +13,7 @@ import java.util.function.IntToDoubleFunction;
 /** A stint's latest intervals, which follow each other without a gap. */
 final class Window {
   // Longer than this between two frames, and their difference says nothing about now.
-  private static final long LONGEST_INTERVAL = 15_000;
+  static final long LONGEST_INTERVAL = 15_000;
   private static final long LONGEST_WINDOW = 300_000;
   // Frames come a little early or late.
   static final long JITTER = 100;

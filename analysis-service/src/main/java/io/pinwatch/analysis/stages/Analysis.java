@@ -50,6 +50,12 @@ public final class Analysis {
     reports.stages().forEach(stage -> stage.catalog().all().forEach(action));
   }
 
+  public List<KnownNode> nodesHeardSince(long epochMillis) {
+    return nodes.stages().stream()
+        .flatMap(stage -> stage.nodesHeardSince(epochMillis).stream())
+        .toList();
+  }
+
   public Optional<Run> run(String id) {
     if (UploadId.ofJob(id).isPresent()) {
       return first(reports, stage -> stage.run(id));

@@ -33,6 +33,16 @@ final class JobStage implements Stage {
   @Override
   public void accept(String asked, byte[] message, long time) throws IOException {
     NodeSummary summary = NodeSummary.parseFrom(message);
+    if (!summary.hasSnapshot()) {
+      track(asked, summary);
+      return;
+    }
+    Listing run = track(asked, summary.toBuilder().clearSnapshot().build());
+    var passedOn = JobStatus.newBuilder().setId(run.id()).setSnapshot(summary.getSnapshot());
+    task.emit(asked, passedOn.build().toByteArray(), summary.getSampledAt());
+  }
+
+  private Listing track(String asked, NodeSummary summary) {
     String known = runOfStint.get(summary.getStint());
     String key = known == null ? assign(summary) : known;
     JobTracker tracker =
@@ -42,7 +52,7 @@ final class JobStage implements Stage {
 
     Listing before = catalog.get(key);
     if (!news && before != null && known != null) {
-      return;
+      return before;
     }
     JobStatus status = tracker.status(before == null ? claims.idFor(summary, key) : before.id());
     Listing listing = catalog.put(key, status, tracker.nodeNames());
@@ -50,6 +60,7 @@ final class JobStage implements Stage {
       claims.add(listing);
     }
     task.emit(asked, status.toByteArray(), status.getSampledAt());
+    return listing;
   }
 
   private String assign(NodeSummary stint) {

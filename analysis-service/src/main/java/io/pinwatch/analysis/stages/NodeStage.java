@@ -9,8 +9,11 @@ import io.pinwatch.live.Stint;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** From frames to node summaries. The threads stay here, by job and node. */
 final class NodeStage implements Stage {
@@ -18,6 +21,7 @@ final class NodeStage implements Stage {
   private final Thresholds thresholds;
   private final Kept<Stint> stints;
   private final Kept<NodeTracker> nodes;
+  private final Map<List<String>, KnownNode> known = new ConcurrentHashMap<>();
 
   NodeStage(Task task, Thresholds thresholds) {
     this.task = task;
@@ -25,6 +29,8 @@ final class NodeStage implements Stage {
     // Stints first, so that a stored tracker never knows of one that is not stored.
     this.stints = task.keep("stint", Stint::toBytes, Stint::parse);
     this.nodes = task.keep("node", NodeTracker::toBytes, NodeTracker::parse);
+    // A node that fell silent before a restart is still missed after it.
+    nodes.forEachStored(tracker -> note(new KnownNode(tracker.health(), 0)));
   }
 
   @Override
@@ -38,12 +44,41 @@ final class NodeStage implements Stage {
     // The record's key alone is ambiguous when a name holds a slash.
     String node = frame.getCluster().length() + "/" + key;
     NodeTracker tracker = Objects.requireNonNullElseGet(nodes.get(node), NodeTracker::new);
+    boolean troubled = false;
     for (Stint stint : tracker.accept(frame, sampledAt, stints::get)) {
       stints.put(stint.key(), stint);
-      NodeSummary summary = stint.summary(thresholds);
+      NodeSummary summary = summaryOf(stint);
+      troubled |= isTroubled(summary);
       task.emit(summary.getJob().getId(), summary.toByteArray(), sampledAt);
     }
     nodes.put(node, tracker);
+    note(new KnownNode(tracker.health(), troubled ? sampledAt : 0));
+  }
+
+  private NodeSummary summaryOf(Stint stint) {
+    NodeSummary summary = stint.summary(thresholds);
+    return stint
+        .dueSnapshot()
+        .map(due -> summary.toBuilder().setSnapshot(due.setTroubled(isTroubled(summary))).build())
+        .orElse(summary);
+  }
+
+  private static boolean isTroubled(NodeSummary summary) {
+    return summary.getWindow().getFindingsCount() > 0;
+  }
+
+  private void note(KnownNode node) {
+    known.merge(
+        List.of(node.cluster(), node.name()),
+        node,
+        (before, now) ->
+            new KnownNode(now.health(), Math.max(before.troubledAt(), now.troubledAt())));
+  }
+
+  /** Forgets the others. Any thread may ask. */
+  List<KnownNode> nodesHeardSince(long time) {
+    known.values().removeIf(node -> node.health().sampledAt() < time);
+    return List.copyOf(known.values());
   }
 
   /** A copy of a stint, if its node is on this partition. */
