@@ -1,0 +1,117 @@
+# Written by scripts/generate-monitoring from deploy/monitoring/rules.yml.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: pinwatch
+spec:
+  groups:
+    - name: pinwatch-pipeline
+      rules:
+        # Against the newest frame of any node, so that lag or an outage does not blame every collector.
+        - alert: PinwatchCollectorSilent
+          expr: |
+            scalar(max(pinwatch_node_last_sample_timestamp_seconds))
+              - max by (cluster, node) (pinwatch_node_last_sample_timestamp_seconds) > 60
+          for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: Node {{ $labels.node }} has sent no frame for {{ $value | humanizeDuration }}.
+            fix: See whether the node is up, and read its collector's log.
+
+        - alert: PinwatchCollectorBlind
+          expr: max by (cluster, node, reason) (pinwatch_node_blind) == 1
+          for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: The collector on {{ $labels.node }} cannot see every job.
+            fix: "{{ $labels.reason }}"
+
+        - alert: PinwatchCollectorDroppingFrames
+          expr: max by (cluster, node) (increase(pinwatch_node_dropped_frames_total[10m])) > 0
+          labels:
+            severity: warning
+          annotations:
+            summary: The collector on {{ $labels.node }} has given up on frames.
+            fix: Its spool is full or cannot be written, or the server refuses its frames. Read its log.
+
+        - alert: PinwatchNoFrames
+          expr: sum(rate(pinwatch_ingest_frames_total{outcome="accepted"}[2m])) == 0
+          for: 3m
+          labels:
+            severity: critical
+          annotations:
+            summary: No frame has been accepted for minutes.
+            fix: Read a collector's log. Its token or its server's address may be wrong, or Kafka may be down.
+
+        - alert: PinwatchFramesRejected
+          expr: sum by (outcome) (rate(pinwatch_ingest_frames_total{outcome!="accepted"}[2m])) > 0
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The ingest service refuses {{ $value | humanize }} frames a second as {{ $labels.outcome }}.
+            fix: For busy or unavailable, look at Kafka. Otherwise a collector's log names the fault in its frames.
+
+        - alert: PinwatchAnalysisLagging
+          expr: |
+            sum by (stage) (rate(pinwatch_analysis_delay_seconds_sum[2m]))
+              / sum by (stage) (rate(pinwatch_analysis_delay_seconds_count[2m])) > 30
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The {{ $labels.stage }} stage is {{ $value | humanizeDuration }} behind. Past a minute, findings open no alerts.
+            fix: Give the analysis more cores, and raise PINWATCH_ANALYSIS_THREADS to match.
+
+        # A stage that takes no records reports no delay.
+        - alert: PinwatchAnalysisStalled
+          expr: |
+            sum(rate(pinwatch_analysis_delay_seconds_count{stage="nodes"}[2m])) == 0
+              and sum(rate(pinwatch_ingest_frames_total{outcome="accepted"}[2m])) > 0
+          for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: Frames arrive, and the analysis takes none.
+            fix: Read its log. It may be restoring its state, or have lost Kafka.
+
+        - alert: PinwatchDeadLetters
+          expr: sum by (stage) (increase(pinwatch_analysis_dead_letters_total[10m])) > 0
+          labels:
+            severity: warning
+          annotations:
+            summary: The {{ $labels.stage }} stage has set records aside that it cannot read.
+            fix: The topic of dead letters has each with its reason. Upgrade the analysis before the ingest service.
+
+        - alert: PinwatchAlertsUndelivered
+          expr: sum by (alertmanager) (rate(pinwatch_alert_failures_total[2m])) > 0
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: Findings do not reach the Alertmanager at {{ $labels.alertmanager }}.
+            fix: Check PINWATCH_ALERTMANAGER, and read the alert service's log.
+
+        - alert: PinwatchReplicaDown
+          expr: up{job="pinwatch"} == 0
+          for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: Prometheus cannot scrape {{ $labels.instance }}.
+            fix: See whether it runs, and whether Prometheus has the read token.
+
+        # Each of these series exists for as long as any replica of its service does.
+        - alert: PinwatchServiceDown
+          expr: |
+            label_replace(absent(pinwatch_ingest_frames_total), "service", "ingest", "", "")
+              or label_replace(absent(pinwatch_analysis_dead_letters_total), "service", "analysis", "", "")
+              or label_replace(absent(pinwatch_jobs_over_limit), "service", "alert", "", "")
+          for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: No replica of the {{ $labels.service }} service answers.
+            fix: Read its log. It does not start without Kafka or a token.
