@@ -5,37 +5,26 @@ import io.pinwatch.measure.Crew;
 import io.pinwatch.measure.Launcher;
 import io.pinwatch.measure.Member;
 import io.pinwatch.measure.Place;
-import io.pinwatch.measure.Usage;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.Scheduler;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.StringJoiner;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What to type on one node, in the words of the launcher that started the process at fault. Only
  * numbers are filled in, so no user's text ever becomes part of a command.
  */
 final class Advice {
-  private static final String BIND_OPENMP = "`OMP_PLACES=cores OMP_PROC_BIND=spread`";
-  private static final List<String> POOL_SIZES = List.of("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS");
-
   private final Activity activity;
   private final Place place;
-  private final Member process;
   private final Scheduler scheduler;
-
-  /** The working processes on this node, and the workers of the one at fault. */
-  private final int processes;
-
-  private final int threads;
+  private final Launcher launcher;
+  private final LauncherOptions options;
+  private final ThreadSettings settings;
+  private final Layout layout;
 
   static Advice to(Crew crew) {
     return to(crew, Objects.requireNonNull(crew.mainTeam()).members()[0]);
@@ -46,142 +35,138 @@ final class Advice {
   }
 
   private Advice(Crew crew, int worker) {
-    int[] owners = crew.usage().process;
     this.activity = crew.activity();
     this.place = activity.place();
-    this.process = activity.processOf(worker);
     this.scheduler = activity.traits().getScheduler();
-    this.processes =
-        (int)
-            Math.max(
-                1, Arrays.stream(crew.workers()).map(other -> owners[other]).distinct().count());
-    // A report without times has no workers.
-    int[] counted = crew.workers().length > 0 ? crew.workers() : crew.threads();
-    this.threads = Usage.filter(counted, other -> owners[other] == owners[worker]).length;
+    this.launcher = activity.processOf(worker).launcher();
+    this.options =
+        new LauncherOptions(launcher, Math.max(1, place.capacity() / Math.max(1, place.cores())));
+    this.settings = new ThreadSettings(activity.processOf(worker));
+    this.layout = Layout.around(crew, worker);
   }
 
   /** A sentence on where a narrow mask comes from, if that can be told. */
   String whyNarrow() {
-    if (stackingVariable() != null) {
-      return " " + stackingVariable() + " confines them.";
+    boolean launched = options.unbindRanks() != null;
+    if (settings.stackingVariable() != null) {
+      return launched ? "" : " " + settings.stackingVariable() + " confines them.";
+    } else if (settings.binds()) {
+      return launched
+          ? ""
+          : " With OpenMP binding on, the main thread is pinned, and other threads and children inherit its mask.";
     }
-    return switch (process.launcher()) {
+    return switch (launcher) {
       case OPEN_MPI ->
           " Unless told otherwise, Open MPI binds each rank to a single core when there are two ranks or fewer.";
       case SRUN -> " srun gives a task one CPU unless it is told otherwise.";
-      default ->
-          bindsOpenMp()
-              ? " With OpenMP binding on, the main thread is pinned, and other threads and children inherit its mask."
-              : "";
+      default -> "";
     };
   }
 
+  /** Where both a launcher and OpenMP bind, either may be at fault, so both get their remedy. */
   String widen() {
-    // A report may list only the PUs in use, so its allocation sets no bound.
-    int cores =
-        activity.traits().getReport() ? threads : Math.clamp(place.cores() / processes, 1, threads);
-    String fewer =
-        cores < threads
-            ? " There "
-                + (cores == 1 ? "is 1 core" : "are " + cores + " cores")
-                + " for its "
-                + threads
+    int cores = coresForEachRank();
+    String binding = options.bindRanks(cores);
+    String ranks =
+        binding == null
+            ? ""
+            : "Give each rank " + Words.count(cores, "core") + ": " + binding + ".";
+    String fix;
+    if (settings.stackingVariable() != null) {
+      fix = ("Give each thread a core: " + settings.bind() + ". " + ranks).strip();
+    } else if (binding != null) {
+      fix =
+          ranks
+              + (settings.binds()
+                  ? " If it has them already, its threads inherit OpenMP's pin of the main thread: "
+                      + ThreadSettings.UNBIND
+                      + "."
+                  : "");
+    } else {
+      fix =
+          (settings.binds()
+                  ? "Start it without OpenMP binding: " + ThreadSettings.UNBIND + ". If"
+                  : "Where")
+              + " taskset, numactl or the program itself sets the mask, remove that or widen it"
+              + (activity.traits().getReport()
+                  ? " to " + Words.count(cores, "core") + "."
+                  : ": `taskset -c " + place.allocation() + "`.");
+    }
+    boolean tooMany = cores < layout.rankThreads() && layout.threads() > 1;
+    return fix
+        + (tooMany
+            ? " That is "
+                + Words.count(cores, "core")
+                + " for "
+                + layout.rankThreads()
                 + " threads, so also set "
-                + poolSize(cores)
+                + settings.poolSize(Math.max(1, cores * layout.threads() / layout.rankThreads()))
                 + "."
-            : "";
-    String variable = stackingVariable();
-    if (variable != null) {
-      return "Give each thread a core: "
-          + (variable.startsWith("OMP_") ? "set " : "`unset " + variable + "` and set ")
-          + BIND_OPENMP
-          + "."
-          + fewer;
-    }
-    String binding = bindRanks(cores);
-    if (binding != null) {
-      return "Give each rank " + Words.count(cores, "core") + ": " + binding + "." + fewer;
-    }
-    String unbind =
-        bindsOpenMp()
-            ? "Start it without OpenMP binding: `unset OMP_PROC_BIND OMP_PLACES`. If taskset, numactl or the program itself sets the mask"
-            : "Where taskset, numactl or the program itself sets the mask";
-    return unbind
-        + ", remove that or widen it"
-        + (activity.traits().getReport()
-            ? " to " + Words.count(cores, "core")
-            : ": `taskset -c " + place.allocation() + "`")
-        + "."
-        + fewer;
+            : "");
   }
 
   String separate(Collection<Member> binders) {
-    int cores = Math.clamp(place.cores() / processes, 1, threads);
+    int cores = coresForEachRank();
     boolean oneLaunch =
-        binders.stream().allMatch(binder -> binder.rank() != null)
-            && binders.stream().map(Member::rank).distinct().count() == binders.size();
-    String binding = oneLaunch ? bindRanks(cores) : null;
+        binders.stream().map(Member::rank).filter(Objects::nonNull).distinct().count()
+            == binders.size();
+    String binding = oneLaunch ? options.bindRanks(cores) : null;
     if (binding != null) {
       return "Give each rank its own "
           + (cores == 1 ? "core" : cores + " cores")
           + ": "
           + binding
-          + (stackingVariable() == null ? "." : ", and `unset " + stackingVariable() + "`.");
+          + (settings.stackingVariable() == null ? "." : ", with " + settings.bind() + ".");
     }
-    int[] pus =
-        place.allocation().stream()
-            .boxed()
-            .sorted(Comparator.comparingInt(place.topology()::core))
-            .mapToInt(Integer::intValue)
-            .toArray();
-    int each = Math.max(1, pus.length / binders.size());
-    String sets =
-        pus.length < 2
-            ? ""
-            : ", such as `taskset -c "
-                + PuSet.of(Arrays.copyOf(pus, each))
-                + "` and `taskset -c "
-                + PuSet.of(Arrays.copyOfRange(pus, each, 2 * each))
-                + "`";
-    return switch (process.launcher()) {
+    return switch (launcher) {
       case OPEN_MPI, MPICH, INTEL_MPI ->
-          "Each launch binds from the first core on. Start each with " + unbindRanks() + ".";
+          "Each launch binds from the first core on. Start each with "
+              + options.unbindRanks()
+              + ".";
       case SRUN ->
           "Give each step CPUs of its own: `srun --exact --cpus-per-task="
               + cores
               + "`, without `--overlap`.";
       default ->
-          "Give the processes disjoint PUs"
-              + sets
-              + (bindsOpenMp()
-                  ? ", or `unset OMP_PROC_BIND OMP_PLACES`."
+          disjointSets(binders.size())
+              + (settings.binds()
+                  ? ", or " + ThreadSettings.UNBIND + "."
                   : ", or do not bind them.");
     };
   }
 
   String shrink(double demand) {
     int capacity = place.capacity();
+    int processes = layout.processes();
     String fewer;
     if (processes <= capacity) {
+      int each = capacity / processes;
       fewer =
           "Run "
-              + Words.count(Math.max(1, Math.floorDiv(capacity, processes)), "thread")
+              + Words.count(each, "thread")
               + (processes > 1 ? " in each of the " + processes + " processes: " : ": ")
-              + poolSize(Math.max(1, capacity / processes));
+              + settings.poolSize(each);
     } else {
+      String limit = layout.ranks() > capacity ? options.ranksPerNode(capacity) : null;
       fewer =
           "Run at most "
               + Words.count(capacity, "process")
               + " at a time on this node"
-              + limitRanks(capacity)
-              + (threads > 1 ? ", each with " + poolSize(1) : "");
+              + (limit == null
+                  ? ", with a smaller pool, `make -j"
+                      + capacity
+                      + "` or `xargs -P "
+                      + capacity
+                      + "`"
+                  : ": " + limit)
+              + (layout.threads() > 1 ? ", each with " + settings.poolSize(1) : "");
     }
     int wanted = (int) Math.ceil(demand - 0.1);
     return fewer
         + switch (scheduler) {
           case SLURM ->
               ". Or ask for more: `--cpus-per-task="
-                  + (process.launcher() == Launcher.NONE ? wanted : Math.ceilDiv(wanted, processes))
+                  + (launcher == Launcher.NONE ? wanted : Math.ceilDiv(wanted, layout.ranks()))
                   + "`.";
           case PBS -> ". Or ask for more: `-l select=1:ncpus=" + wanted + "`.";
           default -> ".";
@@ -195,9 +180,8 @@ final class Advice {
                 .filter(pu -> activity.load().busy().applyAsDouble(pu) < activity.span() / 4)
                 .toArray());
     if (free.size() >= pus.size()) {
-      String unbind = unbindRanks();
       return "Other PUs of the allocation are free. Move there: "
-          + (unbind == null ? "`taskset -c " + free + "`" : unbind)
+          + Objects.requireNonNullElse(options.unbindRanks(), "`taskset -c " + free + "`")
           + ".";
     }
     return switch (scheduler) {
@@ -206,7 +190,7 @@ final class Advice {
       case PBS -> "Ask for a node of your own with `-l place=excl`, and tell the operator.";
       case KUBERNETES ->
           "Reserve the CPUs: set `resources.requests.cpu: \""
-              + threads * processes
+              + layout.threads() * layout.processes()
               + "\"`. With equal limits, the kubelet's static CPU policy makes them exclusive.";
       default ->
           "Find the other processes with `ps -eLo psr,pcpu,pid,comm --sort=-pcpu`, and stop them or move them off "
@@ -218,43 +202,37 @@ final class Advice {
   String fitQuota(Quota quota, double demand) {
     int wanted = (int) Math.max(Math.ceil(demand - 0.1), Math.floor(quota.getLimitPus()) + 1);
     String raise =
-        "Raise the limit"
+        " the limit"
             + (quota.getOnAncestor() ? " of the parent cgroup" : "")
             + " to "
             + Words.count(wanted, "PU")
             + ": "
             + switch (scheduler) {
-              case KUBERNETES -> "`resources.limits.cpu: \"" + wanted + "\"`";
-              case DOCKER -> "`docker run --cpus=" + wanted + "`";
+              case KUBERNETES -> "`resources.limits.cpu: \"" + wanted + "\"`.";
+              case DOCKER -> "`docker run --cpus=" + wanted + "`.";
               default ->
                   "`CPUQuota="
                       + wanted * 100
                       + "%` in systemd, or `"
                       + wanted * 100_000
-                      + "` per period of 100000 in cpu.max or cpu.cfs_quota_us";
+                      + "` per period of 100000 in cpu.max or cpu.cfs_quota_us.";
             };
-    int fitting = (int) (quota.getLimitPus() / processes);
-    return fitting < 1 || fitting >= threads
-        ? raise + "."
-        : "Size the threads to the limit: "
-            + poolSize(fitting)
-            + ". Or r"
-            + raise.substring(1)
-            + ".";
+    int fitting = (int) (quota.getLimitPus() / layout.processes());
+    return fitting < 1 || fitting >= layout.threads()
+        ? "Raise" + raise
+        : "Size the threads to the limit: " + settings.poolSize(fitting) + ". Or raise" + raise;
   }
 
   String pin() {
-    String binding =
-        bindRanks(
-            Math.clamp(
-                activity.traits().getReport() ? threads : place.cores() / processes, 1, threads));
+    String binding = options.bindRanks(coresForEachRank());
     if (binding != null) {
       return "Bind the ranks: "
           + binding
-          + (threads > 1 ? ", and their threads: " + BIND_OPENMP + "." : ".");
+          + (layout.threads() > 1 ? ", and their threads: " + settings.bind() + "." : ".");
     }
-    return "Bind each thread to a core: "
-        + BIND_OPENMP
+    return apartFirst()
+        + "Bind each thread to a core: "
+        + settings.bind()
         + (activity.traits().getOpenmp()
             ? "."
             : " for OpenMP, else `pthread_setaffinity_np` in each thread.")
@@ -268,27 +246,19 @@ final class Advice {
   }
 
   String spreadOverCores() {
-    String binding = bindRanks(1);
-    if (threads == 1 && binding != null) {
-      return "Give each rank a core of its own: "
-          + (process.launcher() == Launcher.SRUN ? "`srun --hint=nomultithread`" : binding)
-          + ".";
+    String binding =
+        launcher == Launcher.SRUN
+            ? "`srun --hint=nomultithread` in place of any `--cpu-bind`"
+            : options.bindRanks(layout.rankThreads());
+    if (binding == null) {
+      return apartFirst()
+          + "Run one thread on each core: "
+          + settings.bind()
+          + (scheduler == Scheduler.SLURM ? ", with `sbatch --hint=nomultithread`." : ".");
     }
-    // The runtimes' own variables would override or contradict the standard ones.
-    String overriding =
-        String.join(
-            " ",
-            Stream.of("GOMP_CPU_AFFINITY", "KMP_AFFINITY")
-                .filter(name -> !variable(name).isEmpty())
-                .toList());
-    return "Run one thread on each core: "
-        + (overriding.isEmpty() ? "" : "`unset " + overriding + "` and set ")
-        + BIND_OPENMP
-        + switch (process.launcher()) {
-          case SRUN -> ", with `srun --hint=nomultithread` in place of any `--cpu-bind`.";
-          case OPEN_MPI, MPICH, INTEL_MPI -> ", with " + bindRanks(threads) + ".";
-          default -> scheduler == Scheduler.SLURM ? ", with `sbatch --hint=nomultithread`." : ".";
-        };
+    return layout.rankThreads() == 1
+        ? "Give each rank a core of its own: " + binding + "."
+        : "Run one thread on each core: " + settings.bind() + ", with " + binding + ".";
   }
 
   String evenOutThreads() {
@@ -304,79 +274,38 @@ final class Advice {
             + " --membind="
             + nodes
             + "`."
-        : "A page lands on the node that first writes it. Initialise the data in the threads that use it, bound with "
-            + BIND_OPENMP
-            + ", or spread it: `numactl --interleave="
+        : "A page lands on the node that first writes it. Initialise the data in the bound threads that use it, or spread it: `numactl --interleave="
             + nodes
             + "`.";
   }
 
-  private @Nullable String bindRanks(int cores) {
-    return switch (process.launcher()) {
-      case OPEN_MPI -> "`mpirun --map-by slot:PE=" + cores + " --bind-to core`";
-      case MPICH -> "`mpiexec -bind-to core:" + cores + "`";
-      case INTEL_MPI -> "`I_MPI_PIN_DOMAIN=" + cores * pusPerCore() + ":compact`";
-      case SRUN -> "`srun --cpus-per-task=" + cores * pusPerCore() + " --cpu-bind=cores`";
-      case TORCHRUN, NONE -> null;
-    };
+  /** A report may list only the PUs in use, so its allocation sets no bound. */
+  private int coresForEachRank() {
+    return activity.traits().getReport()
+        ? layout.rankThreads()
+        : Math.clamp(place.cores() / layout.ranks(), 1, layout.rankThreads());
   }
 
-  private @Nullable String unbindRanks() {
-    return switch (process.launcher()) {
-      case OPEN_MPI -> "`mpirun --bind-to none`";
-      case MPICH -> "`mpiexec -bind-to none`";
-      case INTEL_MPI -> "`I_MPI_PIN=off`";
-      case SRUN -> "`srun --cpu-bind=none`";
-      case TORCHRUN, NONE -> null;
-    };
+  /** Each OpenMP runtime binds from the first core of its mask, so they must not share one. */
+  private String apartFirst() {
+    return layout.processes() > 1 ? disjointSets(layout.processes()) + " first. " : "";
   }
 
-  private String limitRanks(int ranks) {
-    return switch (process.launcher()) {
-      case OPEN_MPI -> ": `mpirun --map-by ppr:" + ranks + ":node`";
-      case MPICH, INTEL_MPI -> ": `mpiexec -ppn " + ranks + "`";
-      case SRUN -> ": `srun --ntasks-per-node=" + ranks + "`";
-      case TORCHRUN -> ": `torchrun --nproc-per-node=" + ranks + "`";
-      case NONE -> ", as with `make -j" + ranks + "` or `xargs -P " + ranks + "`";
-    };
-  }
-
-  /** BLAS libraries follow OMP_NUM_THREADS unless a variable of their own overrides it. */
-  private String poolSize(int size) {
-    var settings = new StringJoiner(" ", "`", "`").add("OMP_NUM_THREADS=" + size);
-    POOL_SIZES.stream()
-        .filter(process.environment()::containsKey)
-        .forEach(variable -> settings.add(variable + "=" + size));
-    return settings
-        + (process.hasOpenMpVariable()
+  private String disjointSets(int count) {
+    int[] pus =
+        place.allocation().stream()
+            .boxed()
+            .sorted(Comparator.comparingInt(place.topology()::core))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    int each = Math.max(1, pus.length / Math.max(2, count));
+    return "Give the processes disjoint PUs"
+        + (pus.length < 2
             ? ""
-            : " (for OpenMP and BLAS; else the program's own thread count)");
-  }
-
-  private int pusPerCore() {
-    return Math.max(1, place.capacity() / Math.max(1, place.cores()));
-  }
-
-  private boolean bindsOpenMp() {
-    String bind = variable("OMP_PROC_BIND");
-    return !bind.equals("false") && !(bind.isEmpty() && variable("OMP_PLACES").isEmpty());
-  }
-
-  /**
-   * The OpenMP variable that can put threads on the same PUs however wide the process's mask is.
-   */
-  private @Nullable String stackingVariable() {
-    if (!variable("GOMP_CPU_AFFINITY").isEmpty()) {
-      return "GOMP_CPU_AFFINITY";
-    } else if (variable("KMP_AFFINITY").contains("proclist")) {
-      return "KMP_AFFINITY";
-    } else if (variable("OMP_PROC_BIND").matches("(master|primary).*")) {
-      return "OMP_PROC_BIND";
-    }
-    return variable("OMP_PLACES").matches(".*\\d.*") ? "OMP_PLACES" : null;
-  }
-
-  private String variable(String name) {
-    return process.environment().getOrDefault(name, "").strip().toLowerCase(Locale.ROOT);
+            : ", such as `taskset -c "
+                + PuSet.of(Arrays.copyOf(pus, each))
+                + "` and `taskset -c "
+                + PuSet.of(Arrays.copyOfRange(pus, each, 2 * each))
+                + "`");
   }
 }

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Fires when the peers of a batch job or a report ask for a PU under half of their lives ({@code
- * blocked}), or under half of their processes' lives because they start late ({@code late-start}).
+ * Fires when the peers of a batch job or a report ask for a PU under half of their lives while half
+ * of its cores idle ({@code blocked}), or under half of their processes' lives because they start
+ * late ({@code late-start}).
  */
 final class LowActivity implements JobRule {
   @Override
@@ -30,9 +31,14 @@ final class LowActivity implements JobRule {
     boolean paced =
         peers.getCpu().getMax() >= limits.activity() * peers.getLife() / count
             && Spreads.balance(peers.getCpu()) < limits.loadBalance();
-    if (active < limits.activity() && !paced) {
+    // A large pool of resting threads may well fill a small allocation.
+    double idle =
+        job.getTraits().getReport()
+            ? Double.POSITIVE_INFINITY
+            : job.getAllocatedCores() * job.getWall() - job.getCpu();
+    if (active < limits.activity() && !paced && !(idle < job.getCpu())) {
       return draft(Cause.BLOCKED, peers, active)
-          .wasted(peers.getLife() - demand)
+          .wasted(Math.min(idle, peers.getLife() - demand))
           .saying(
               count
                   + " threads are active for only "

@@ -4,6 +4,7 @@ import io.pinwatch.findings.Thresholds;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
+import io.pinwatch.run.Severity;
 import io.pinwatch.wire.JobState;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -70,7 +71,11 @@ final class Episodes {
   }
 
   void closeAll(double now) {
-    List.copyOf(episodes.keySet()).forEach(cause -> close(cause, now));
+    for (Episode episode : List.copyOf(episodes.values())) {
+      // What held for most of a job that has ended was no passing phase.
+      episode.held = episode.held >= now / 2 ? Double.POSITIVE_INFINITY : episode.held;
+      close(episode.finding.cause(), now);
+    }
   }
 
   /**
@@ -92,8 +97,7 @@ final class Episodes {
 
   /** The open findings, then the closed ones; each worst first. */
   List<Finding> findings() {
-    Stream<Finding> open =
-        episodes.values().stream().filter(Episode::isOpen).map(episode -> episode.finding);
+    Stream<Finding> open = episodes.values().stream().filter(Episode::isOpen).map(this::shown);
     return Stream.concat(
             open.sorted(Finding.WORST_FIRST), closed.stream().sorted(Finding.WORST_FIRST))
         .toList();
@@ -129,8 +133,17 @@ final class Episodes {
   private void close(Cause cause, double now) {
     Episode episode = Objects.requireNonNull(episodes.remove(cause));
     if (episode.isOpen()) {
-      addClosed(episode.finding.withTimes(episode.finding.openedSeconds(), now));
+      addClosed(shown(episode).withTimes(episode.finding.openedSeconds(), now));
     }
+  }
+
+  /**
+   * Reading input or writing a checkpoint looks like low activity, so at first it alerts nobody.
+   */
+  private Finding shown(Episode episode) {
+    boolean mayPass =
+        episode.finding.kind() == Kind.LOW_ACTIVITY && episode.held < limits.idleSeconds();
+    return mayPass ? episode.finding.withSeverity(Severity.INFO) : episode.finding;
   }
 
   private static Finding plusWaste(Finding finding, double more) {

@@ -4,7 +4,6 @@ import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.NodeState;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,11 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NodeTracker {
   private static final int MOST_ALIASES = 1024;
-  private static final int MOST_BOOTS = 16;
 
   private final Set<String> live = new LinkedHashSet<>();
   private final LinkedHashMap<String, String> aliases = new LinkedHashMap<>();
-  private final List<String> earlierBoots = new ArrayList<>();
+
   private @Nullable Frame newest;
   private long newestSampledAt;
 
@@ -44,9 +42,7 @@ public final class NodeTracker {
     boolean sameBoot = newest != null && newest.getBootId().equals(frame.getBootId());
     boolean isNewest =
         newest == null
-            || (sameBoot
-                ? frame.getUptime() > newest.getUptime()
-                : !earlierBoots.contains(frame.getBootId()) && sampledAt >= newestSampledAt);
+            || (sameBoot ? frame.getUptime() > newest.getUptime() : sampledAt >= newestSampledAt);
     NodeBusy busy =
         isNewest && sameBoot
             ? NodeBusy.between(Objects.requireNonNull(newest), frame)
@@ -68,12 +64,6 @@ public final class NodeTracker {
           stint.setEnded(true);
           changed.put(key, stint);
         }
-      }
-      if (newest != null && !sameBoot) {
-        earlierBoots.addFirst(newest.getBootId());
-        earlierBoots
-            .subList(Math.min(MOST_BOOTS, earlierBoots.size()), earlierBoots.size())
-            .clear();
       }
       mark(header, sameBoot);
       newest = header;
@@ -145,8 +135,7 @@ public final class NodeTracker {
         NodeState.newBuilder()
             .setSampledAt(newestSampledAt)
             .addAllLiveStints(live)
-            .putAllAliases(aliases)
-            .addAllEarlierBoots(earlierBoots);
+            .putAllAliases(aliases);
     return Stored.toBytes((newest == null ? state : state.setNewest(newest)).build());
   }
 
@@ -157,7 +146,7 @@ public final class NodeTracker {
     tracker.newestSampledAt = state.getSampledAt();
     tracker.live.addAll(state.getLiveStintsList());
     tracker.aliases.putAll(state.getAliasesMap());
-    tracker.earlierBoots.addAll(state.getEarlierBootsList());
+
     return tracker;
   }
 }

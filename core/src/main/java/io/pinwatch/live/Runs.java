@@ -92,7 +92,7 @@ public final class Runs {
     for (NodeSummary summary : summaries) {
       Sight sight = summary.getSight();
       if (!sight.getBlindReason().isEmpty()) {
-        notes.add("Processes may be missing: " + sight.getBlindReason() + ".");
+        notes.add("The view is incomplete: " + sight.getBlindReason() + ".");
       }
       if (sight.getOmittedThreads() > 0) {
         notes.add(

@@ -1,6 +1,7 @@
 package io.pinwatch.measure;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +9,6 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -140,8 +140,26 @@ public final class Crew {
       for (int i = 0; i < alike.length; i++) {
         alike[i] = (int) (keys[from + i] & ((1 << INDEX_BITS) - 1));
       }
-      teams.add(new Team(activity.processOf(alike[0]), Team.contemporaries(alike, usage), usage));
+      teams.add(
+          new Team(
+              activity.processOf(alike[0]),
+              Team.contemporaries(withoutCoordinator(alike), usage),
+              usage));
     }
+  }
+
+  /** Outside OpenMP, a main thread that does far less than several others feeds them. */
+  private int[] withoutCoordinator(int[] alike) {
+    Usage usage = usage();
+    Member process = activity.processOf(alike[0]);
+    if (alike.length < 3 || activity.traits().getOpenmp() || activity.traits().getReport()) {
+      return alike;
+    }
+    int[] others = Usage.filter(alike, thread -> usage.tid[thread] != process.pid());
+    double main = Usage.sum(usage.cpu, alike) - Usage.sum(usage.cpu, others);
+    return main < Spreads.of(others.length, i -> usage.cpu[others[i]]).getMin() / 2
+        ? others
+        : alike;
   }
 
   private int kin(int thread) {
@@ -153,12 +171,22 @@ public final class Crew {
     return usage.tid[thread] == process.pid() && process.isInterpreter() ? -2 : usage.kin[thread];
   }
 
-  /** Wrappers and data loaders inherit their rank's number, so the busiest team stands for it. */
+  /**
+   * Wrappers and data loaders inherit their rank's number. The busiest team stands for the rank,
+   * unless its process is the child of a working one of that rank.
+   */
   private void formSteps() {
+    var working = new IntIntHashMap();
+    for (Team team : teams) {
+      if (team.process().rank() != null) {
+        working.put(team.process().pid(), team.process().rank());
+      }
+    }
     var ranks = new LinkedHashMap<String, IntObjectHashMap<Team>>();
     for (Team team : teams) {
       Integer rank = team.process().rank();
-      if (rank != null) {
+      int parent = team.process().parentPid();
+      if (rank != null && (parent == 0 || working.getOrDefault(parent, -1) != rank)) {
         var ofStep = ranks.computeIfAbsent(team.process().step(), _ -> new IntObjectHashMap<>());
         ofStep.put(rank, busier(ofStep.getOrDefault(rank, team), team));
       }
@@ -166,8 +194,8 @@ public final class Crew {
     for (Team team : teams) {
       Member process = team.process();
       Integer rank = process.rank();
-      if (rank != null
-          && team.equals(Objects.requireNonNull(ranks.get(process.step())).get(rank))) {
+      IntObjectHashMap<Team> ofStep = ranks.get(process.step());
+      if (rank != null && ofStep != null && team.equals(ofStep.get(rank))) {
         steps
             .computeIfAbsent(process.step() + "/" + process.name(), _ -> new ArrayList<>())
             .add(team);

@@ -3,12 +3,15 @@ package io.pinwatch.measure;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What each thread of a job did on one node in a span of time, in seconds. NaN stands for unknown.
  */
 public final class Usage {
+  private static final Pattern LAST_NUMBER = Pattern.compile("\\d+(?=\\D*$)");
+
   public final int size;
 
   /** Index into the activity's processes. */
@@ -65,14 +68,9 @@ public final class Usage {
     offCore = unknown(size);
   }
 
-  /** Hashes a name without its digits, so that "worker-1" and "worker-12" are alike. */
+  /** Hashes a name without its last number, so that "worker-1" and "worker-12" are alike. */
   public static int kinOf(@Nullable String name) {
-    int hash = 0;
-    for (int i = 0; name != null && i < name.length(); i++) {
-      char c = name.charAt(i);
-      hash = c >= '0' && c <= '9' ? hash : hash * 31 + c;
-    }
-    return hash;
+    return name == null ? 0 : LAST_NUMBER.matcher(name).replaceFirst("").hashCode();
   }
 
   public static double sum(double[] column, int[] threads) {
@@ -91,6 +89,13 @@ public final class Usage {
   /** It asks for a PU at least half the time. Where its life is unknown, it may. */
   public boolean isBusy(int thread) {
     return Double.isNaN(life[thread]) || demand(thread) >= life[thread] / 2;
+  }
+
+  /** Those of the threads that live in the middle of the given one's life, or may. */
+  public int[] aliveWith(int[] threads, int thread) {
+    double moment = start[thread] + life[thread] / 2;
+    return filter(
+        threads, other -> !(start[other] > moment || start[other] + life[other] < moment));
   }
 
   public int[] all() {

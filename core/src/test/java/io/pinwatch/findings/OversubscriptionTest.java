@@ -12,6 +12,7 @@ import io.pinwatch.testing.SimulatedJob;
 import io.pinwatch.testing.SimulatedNode;
 import io.pinwatch.testing.Topologies;
 import io.pinwatch.wire.Scheduler;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -185,5 +186,43 @@ class OversubscriptionTest {
                 thread.on(index).mask("0-3").during(1, 3, 0.25, 0.75).during(3, 99, 1, 0));
 
     quiet(node);
+  }
+
+  @Test
+  void aRanksChildrenCountAsItsThreads() {
+    SimulatedJob job = node.job();
+    job.process(100, 1, "python3", 0, OPEN_MPI).thread().pinned(0);
+    IntStream.range(1, 9)
+        .forEach(
+            child ->
+                job.process(100 + child, 100, "python3", 0, OPEN_MPI)
+                    .thread()
+                    .pinned(0)
+                    .runs(0.125, 0.875));
+
+    assertThat(only(Cause.NARROW_MASK, node).fix()).contains("slot:PE=8");
+  }
+
+  @Test
+  void underBothALauncherAndOpenMpBindingEachGetsItsRemedy() {
+    stack(node.job().process(100, 1, "solver", 0, "SLURM_STEP_ID=0", "OMP_PROC_BIND=true"), 4, 0);
+
+    assertThat(only(Cause.NARROW_MASK, node).fix())
+        .contains("--cpus-per-task=4", "`unset OMP_PROC_BIND OMP_PLACES`");
+  }
+
+  @Test
+  void programsThatRunInTurnEachHaveAllTheCores() {
+    SimulatedJob job = node.job().with(sample -> sample.setAllocation("0-3"));
+    for (int turn = 0; turn < 12; turn++) {
+      int start = 1 + 2 * turn;
+      job.process(100 * start, 1, "solver", null)
+          .threads(
+              16,
+              (thread, index) ->
+                  thread.mask("0-3").on(index % 4).lives(start, start + 2).runs(0.25, 0.75));
+    }
+
+    assertThat(only(Cause.TOO_MANY_THREADS, node).fix()).contains("`OMP_NUM_THREADS=4`");
   }
 }

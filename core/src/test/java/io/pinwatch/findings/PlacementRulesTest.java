@@ -142,4 +142,14 @@ class PlacementRulesTest {
 
     quiet(node);
   }
+
+  @Test
+  void processesThatNoLauncherBindsAreSetApartBeforeTheirThreadsAreBound() {
+    SimulatedJob job = node.job();
+    job.process(100, 1, "train", 0, "TORCHELASTIC_RUN_ID=x").thread().on(0).hops(1, 20).runs(1);
+    job.process(200, 1, "train", 1, "TORCHELASTIC_RUN_ID=x").thread().on(2).hops(3, 20).runs(1);
+
+    assertThat(only(Cause.UNPINNED, node).fix())
+        .containsSubsequence("`taskset -c 0-3,8-11`", "OMP_PLACES");
+  }
 }

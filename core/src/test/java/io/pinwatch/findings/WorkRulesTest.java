@@ -216,4 +216,64 @@ class WorkRulesTest {
 
     quiet(node);
   }
+
+  @Test
+  void loadersThatOutworkTheirRankDoNotStandForIt() {
+    SimulatedJob job = node.job();
+    for (int rank = 0; rank < 2; rank++) {
+      int pid = 100 * (rank + 1);
+      job.process(pid, 1, "python3", rank, "TORCHELASTIC_RUN_ID=x").thread().on(rank).runs(0.4);
+      job.process(pid + 1, pid, "loader", rank, "TORCHELASTIC_RUN_ID=x")
+          .thread()
+          .on(2 + rank)
+          .hops(4 + rank, 40)
+          .runs(rank == 0 ? 1 : 0.55);
+    }
+
+    quiet(node);
+  }
+
+  @Test
+  void aMainThreadThatFeedsItsWorkersIsNotTheirPeerNorIsAnotherPool() {
+    node.job()
+        .threads(3, (thread, index) -> thread.pinned(index).runs(index == 0 ? 0.15 : 1))
+        .threads(
+            4,
+            (thread, index) ->
+                thread
+                    .named("pool-" + index / 2 + "-thread-" + index)
+                    .pinned(3 + index)
+                    .runs(index < 2 ? 1 : 0.3));
+
+    quiet(node);
+  }
+
+  @Test
+  void aLargeRestingPoolThatFillsItsCoresIsNotBlocked() {
+    node.job()
+        .under(Scheduler.SLURM)
+        .threads(32, (thread, index) -> thread.on(index % 8).runs(0.15));
+
+    quiet(node);
+  }
+
+  @Test
+  void readingInputAtTheStartAlertsNobody() {
+    node.job("job", "ada", 1, 100)
+        .under(Scheduler.SLURM)
+        .threads(
+            8, (thread, index) -> thread.pinned(index).during(1, 30, 0.2, 0).during(30, 100, 1, 0));
+
+    assertThat(only(Cause.BLOCKED, new Replay(node).until(101)).severity())
+        .isEqualTo(Severity.INFO);
+  }
+
+  @Test
+  void aShortJobThatWasBlockedThroughoutIsWarnedAtItsEnd() {
+    node.job("job", "ada", 1, 9)
+        .under(Scheduler.SLURM)
+        .threads(8, (thread, index) -> thread.pinned(index).runs(0.2));
+
+    assertThat(only(Cause.BLOCKED, node).severity()).isEqualTo(Severity.WARNING);
+  }
 }

@@ -209,4 +209,12 @@ class RunIT {
               assertThat(result.output()).startsWith("pinwatch: ").hasLineCount(1);
             });
   }
+
+  @Test
+  void aChildThatIsReapedLateCountsOnce() throws IOException {
+    // Once the shell has become sleep, nobody waits for the child.
+    Run run = shell.observe("sleep 0.3; timeout 0.1 cksum /dev/zero & exec sleep 1");
+
+    assertThat(threads(run)).extracting(ThreadRun::tid).doesNotHaveDuplicates().hasSize(4);
+  }
 }

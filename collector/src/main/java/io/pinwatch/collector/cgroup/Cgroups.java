@@ -8,6 +8,7 @@ import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.Scheduler;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -156,16 +157,21 @@ public final class Cgroups {
         Stream.of((own == null ? path : own).split("/", -1))
             .filter(segment -> !segment.isEmpty() && !segment.equals(".."))
             .toList();
-    Path folder =
-        path.startsWith("/..") ? search(top, String.join("/", segments), DEEPEST_SEARCH) : null;
-    // A container may have only its own part of the hierarchy mounted.
-    for (int from = 0;
-        folder == null && !path.startsWith("/..") && from <= segments.size();
-        from++) {
-      Path candidate = top.resolve(String.join("/", segments.subList(from, segments.size())));
-      folder = Files.isDirectory(candidate) ? candidate : null;
+    try {
+      Path folder =
+          path.startsWith("/..") ? search(top, String.join("/", segments), DEEPEST_SEARCH) : null;
+      // A container may have only its own part of the hierarchy mounted.
+      for (int from = 0;
+          folder == null && !path.startsWith("/..") && from <= segments.size();
+          from++) {
+        Path candidate = top.resolve(String.join("/", segments.subList(from, segments.size())));
+        folder = Files.isDirectory(candidate) ? candidate : null;
+      }
+      return folder == null ? null : new Located(top, folder);
+    } catch (InvalidPathException _) {
+      // Users name their own cgroups, and this locale may have no way to spell the name.
+      return null;
     }
-    return folder == null ? null : new Located(top, folder);
   }
 
   /** From inside a pod, a path is relative to the pod's cgroup, whose own place is hidden. */

@@ -36,7 +36,7 @@ public final class Launches implements AutoCloseable {
       Set.of("sh", "bash", "dash", "zsh", "ksh", "csh", "tcsh", "fish");
   private static final Pattern STEP_DAEMON = Pattern.compile("slurmstepd: \\[(\\d+)\\.");
   private static final int LARGEST_ENVIRONMENT = 1 << 20;
-  private static final int THREADS = 4;
+  private static final int THREADS = 16;
   private static final int MOST_WAITING = 65_536;
 
   private final Path proc;

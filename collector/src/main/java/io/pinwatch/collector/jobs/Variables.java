@@ -34,6 +34,7 @@ public final class Variables {
           "SLURM_JOB_NUM_NODES",
           "SLURM_CPUS_ON_NODE",
           "SLURM_CPUS_PER_TASK",
+          "SLURM_STEP_NUM_TASKS",
           "SLURMD_NODENAME",
           "PBS_JOBID",
           "LSB_JOBID",
@@ -92,6 +93,27 @@ public final class Variables {
     return environment.containsKey("MPI_LOCALNRANKS")
         ? "hydra"
         : environment.getOrDefault("SLURM_STEP_ID", "");
+  }
+
+  /** Each of these three is -1 where Slurm does not say. */
+  public static int nodes(Map<String, String> environment) {
+    return Host.number(environment.get("SLURM_JOB_NUM_NODES"));
+  }
+
+  public static int pusOnNode(Map<String, String> environment) {
+    return Host.number(environment.get("SLURM_CPUS_ON_NODE"));
+  }
+
+  /** A rank has only its own part of the node's PUs. */
+  public static int pusOfTask(Map<String, String> environment) {
+    int tasks =
+        Math.max(
+            Host.number(environment.get("SLURM_STEP_NUM_TASKS")),
+            Host.number(environment.get("OMPI_COMM_WORLD_SIZE")));
+    int pus = pusOnNode(environment);
+    return tasks > 0 && pus > 0
+        ? Math.max(1, pus / Math.ceilDiv(tasks, Math.max(1, nodes(environment))))
+        : pus;
   }
 
   /**

@@ -24,6 +24,7 @@ public final class Stat {
 
   public int threads;
   public long start;
+  public long residentPages;
   public int lastPu;
 
   /** Changes with each exec. */
@@ -66,7 +67,8 @@ public final class Stat {
     reaped = (fields.number() + fields.number()) * TICK_MILLIS;
     threads = (int) fields.skip(2).number(); // 20
     start = fields.skip(1).number() * TICK_MILLIS; // 22
-    long code = fields.skip(3).number(); // 26
+    residentPages = fields.skip(1).number(); // 24
+    long code = fields.skip(1).number(); // 26
     lastPu = (int) Math.min(fields.skip(12).number(), PuSet.MAX_PUS - 1); // 39
     image = (code * 31 + fields.skip(11).number()) * 31 + name.hashCode(); // 51
     return true;

@@ -5,6 +5,7 @@ import io.pinwatch.collector.sampling.Scope;
 import io.pinwatch.collector.trace.SwitchTrace;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.run.Configuration;
+import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.Run;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
@@ -14,6 +15,8 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command that has run under watch.
@@ -26,6 +29,9 @@ public record Execution(Run run, int status, boolean stopped) {
   private static final long EARLY_PERIOD = Duration.ofMillis(250).toNanos();
   private static final long PERIOD = Duration.ofMillis(500).toNanos();
   private static final int EARLY_SAMPLES = 16;
+  private static final String WORLD_SIZE = "OMPI_COMM_WORLD_SIZE";
+  private static final List<String> REMOTE_LAUNCHERS =
+      List.of("srun", "pbsdsh", "blaunch", "jsrun", "aprun");
 
   /**
    * Runs a command to its end, on the PUs that this process may use.
@@ -67,16 +73,30 @@ public record Execution(Run run, int status, boolean stopped) {
                 null,
                 System.getProperty("user.dir"),
                 run.configuration().environment()));
-    boolean launchesElsewhere =
-        program.equals("srun")
-            || run.nodes().stream()
-                .flatMap(node -> node.processes().stream())
-                .anyMatch(process -> "srun".equals(process.name()));
-    return launchesElsewhere
-        ? run.withFindings(List.of())
+    String launcher = launcherOfUnseenRanks(run);
+    return launcher == null
+        ? run
+        : run.withFindings(List.of())
             .withNote(
                 Run.NO_VERDICT
-                    + "srun has its ranks started outside this process tree, where they cannot be seen. Put Pinwatch inside: `srun pinwatch run --json rank-%r.json -- PROGRAM`, then `pinwatch report rank-*.json`.")
-        : run;
+                    + launcher
+                    + " has ranks started outside this process tree, where they cannot be seen. Put Pinwatch inside: `"
+                    + launcher
+                    + " pinwatch run --json rank-%r.json -- PROGRAM`, then `pinwatch report rank-*.json`.");
+  }
+
+  private static @Nullable String launcherOfUnseenRanks(Run run) {
+    List<ProcessRun> processes =
+        run.nodes().stream().flatMap(node -> node.processes().stream()).toList();
+    long seen =
+        processes.stream().map(ProcessRun::rank).filter(Objects::nonNull).distinct().count();
+    if (!System.getenv().containsKey(WORLD_SIZE)
+        && Host.number(run.configuration().environment().get(WORLD_SIZE)) > seen) {
+      return "mpirun";
+    }
+    return Stream.concat(Stream.of(run.name()), processes.stream().map(ProcessRun::name))
+        .filter(name -> name != null && REMOTE_LAUNCHERS.contains(name))
+        .findFirst()
+        .orElse(null);
   }
 }

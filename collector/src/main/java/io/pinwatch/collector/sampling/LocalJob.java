@@ -22,6 +22,11 @@ import java.util.TreeMap;
 final class LocalJob {
   private static final int REVIEW_FRAMES = 10;
   private static final int YOUNG_FRAMES = 60;
+  private static final double OWN_MEMORY = 0.8;
+  // No process of a job lives between two commands of its script, or on this node between two
+  // steps.
+  private static final int LINGER_FRAMES = 2;
+  private static final int LINGER_FRAMES_OF_STEPS = 30;
 
   final JobIdentity identity;
 
@@ -36,10 +41,10 @@ final class LocalJob {
   /** For a job that is watched by itself, this is known only once a process has declared it. */
   Scheduler scheduler;
 
-  long lastSeenInFrame;
-
   private final long firstFrame;
+  private long overInFrame;
   private long reviewInFrame;
+  private int reviewPause = 1;
   private long departedCpu;
   private long cpu;
   private PuSet cpuset = PuSet.EMPTY;
@@ -53,11 +58,29 @@ final class LocalJob {
     this.since = since;
     this.scheduler = identity.getScheduler();
     this.firstFrame = frame;
-    this.lastSeenInFrame = frame;
+    this.overInFrame = frame;
+  }
+
+  void add(Watched member, long frame) {
+    members.add(member);
+    boolean inStep =
+        member.owner != null
+            && !member.owner.step().isEmpty()
+            && !member.owner.step().equals("batch");
+    overInFrame =
+        frame
+            + (inStep && identity.getScheduler() == Scheduler.SLURM
+                ? LINGER_FRAMES_OF_STEPS
+                : LINGER_FRAMES);
+  }
+
+  boolean isOver(long frame) {
+    return frame > overInFrame;
   }
 
   void reviewSoon() {
     reviewInFrame = 0;
+    reviewPause = 1;
   }
 
   /**
@@ -98,18 +121,19 @@ final class LocalJob {
     if (frame < reviewInFrame || members.stream().allMatch(member -> member.ended)) {
       return;
     }
-    reviewInFrame = frame + REVIEW_FRAMES;
+    reviewInFrame = frame + reviewPause;
+    reviewPause = Math.min(REVIEW_FRAMES, 2 * reviewPause);
     Cgroups cgroups = surroundings.cgroups();
     boolean numa = topology.pus().stream().map(Pu::numa).distinct().count() > 1;
     var memberships = new HashSet<Membership>();
     var owners = new HashSet<String>();
-    cpuset = PuSet.EMPTY;
+    cpuset = workingCpusets(cgroups);
     limits = new LinkedHashSet<>();
     memory = new TreeMap<>();
     for (Watched member : members) {
       Owner owner = member.owner;
       if (!member.ended && memberships.add(member.membership)) {
-        cpuset = cpuset.or(cgroups.cpuset(member.membership, owner));
+
         limits.addAll(cgroups.limits(member.membership, owner));
         if (owner != null && owners.add(owner.segment())) {
           pod = pod.isEmpty() ? surroundings.identities().podName(owner) : pod;
@@ -121,6 +145,28 @@ final class LocalJob {
         }
       }
     }
+    // The cgroup's memory says nothing about a job that is only a part of it, such as one rank.
+    long resident =
+        members.stream().mapToLong(member -> member.residentPages).sum() * surroundings.pageBytes();
+    if (resident
+        < OWN_MEMORY * (double) memory.values().stream().mapToLong(Long::longValue).sum()) {
+      memory = Map.of();
+    }
+  }
+
+  /**
+   * A pod's idle sandbox and sidecars keep the whole machine, although its work has exclusive PUs.
+   */
+  private PuSet workingCpusets(Cgroups cgroups) {
+    long most = members.stream().mapToLong(member -> member.ended ? 0 : member.cpu).max().orElse(0);
+    var memberships = new HashSet<Membership>();
+    PuSet pus = PuSet.EMPTY;
+    for (Watched member : members) {
+      if (!member.ended && member.cpu >= most / 10 && memberships.add(member.membership)) {
+        pus = pus.or(cgroups.cpuset(member.membership, member.owner));
+      }
+    }
+    return pus;
   }
 
   /** Its cpuset; or the whole machine. Isolated PUs are only the job's if it is bound to some. */

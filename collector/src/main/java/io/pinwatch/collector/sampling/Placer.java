@@ -63,6 +63,16 @@ final class Placer implements AutoCloseable {
     return denied;
   }
 
+  /** Whether the launch of a living process has been waited for in vain. */
+  boolean isStuck(long frame) {
+    for (Watched process : processes.all()) {
+      if (process.pendingLaunch != null && frame - process.requestedInFrame > LONGEST_REVIEW) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   void requestLaunch(Watched process, long frame) {
     process.pendingLaunch = launches.request(process.pid, process.name);
     process.requestedInFrame = frame;
@@ -119,7 +129,7 @@ final class Placer implements AutoCloseable {
 
   private void assign(Watched process, long frame) {
     Watched parent = processes.parentOf(process);
-    if (parent != null && process.launch.uid() < 0) {
+    if (parent != null && parent.job != null && process.launch.uid() < 0) {
       process.launch = parent.launch.inherited();
     }
     JobIdentity identity = identify(process, parent);
@@ -139,6 +149,11 @@ final class Placer implements AutoCloseable {
     }
     if (parent != null && !Objects.equals(parent.job, job)) {
       parent.reapsStrangers = true;
+    }
+    if (parent != null && !process.placed) {
+      // The child's mask is compared with its parent's, which may have changed just before the
+      // fork.
+      parent.threads.wake(parent.pid);
     }
     process.job = job;
     process.placed = true;

@@ -136,6 +136,7 @@ final class Processes implements TraceListener {
     process.name = stat.name;
     process.hasTerminal = stat.hasTerminal;
     process.threadCount = stat.threads;
+    process.residentPages = stat.residentPages;
     process.cpu = stat.cpu;
     process.reaped = process.reapsStrangers ? process.reaped : stat.reaped;
     process.ended = stat.hasEnded();

@@ -67,6 +67,7 @@ final class SampleWriter {
       }
     }
     if (rows.size() > before) {
+      process.published = true;
       addProcess(process);
       if (anyTraced) {
         addSwitches(threads, tracedIndex);

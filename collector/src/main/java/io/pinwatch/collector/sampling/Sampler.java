@@ -2,6 +2,7 @@ package io.pinwatch.collector.sampling;
 
 import io.pinwatch.collector.cgroup.Cgroups;
 import io.pinwatch.collector.jobs.Gpus;
+import io.pinwatch.collector.jobs.Variables;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.collector.linux.NodeCounters;
@@ -23,8 +24,6 @@ public final class Sampler implements AutoCloseable {
   // How long a frame gives new processes' launches to be read. The first one has all of them.
   private static final long LAUNCH_GRACE = 20 * MILLISECOND;
   private static final long FIRST_LAUNCH_GRACE = 2000 * MILLISECOND;
-  // A script's next command is the same job, although no process of it lives in between.
-  private static final int LINGER_FRAMES = 2;
   // An editor or a pager is a process tree too, but not worth a place among the jobs.
   private static final long LEAST_TREE_MILLIS = 500;
   private static final int EAGER_THREADS = 256;
@@ -93,7 +92,9 @@ public final class Sampler implements AutoCloseable {
     }
     readProcesses();
     for (Watched process : processes.all()) {
-      if (process.job != null && (!process.ended || process.readInFrame == number)) {
+      // A zombie has its last counters to tell, unless the trace has already told of its end.
+      boolean told = process.published && process.threads.table.size() == 0;
+      if (process.job != null && (!process.ended || (process.readInFrame == number && !told))) {
         threads.read(process, number);
       }
     }
@@ -138,11 +139,10 @@ public final class Sampler implements AutoCloseable {
         process.threads.endAll(process.readInFrame == number ? now : 0);
       }
       if (process.job != null) {
-        process.job.members.add(process);
-        process.job.lastSeenInFrame = number;
+        process.job.add(process, number);
       }
     }
-    placer.jobs().removeIf(job -> number - job.lastSeenInFrame > LINGER_FRAMES);
+    placer.jobs().removeIf(job -> job.isOver(number));
     var quota = new ThreadQuota(processes.all(), Frames.MAX_THREADS);
     for (LocalJob job : placer.jobs()) {
       long cpu = job.countCpu(processes, number);
@@ -187,32 +187,31 @@ public final class Sampler implements AutoCloseable {
     return sample;
   }
 
-  /** What the scheduler says that it granted. One task of a step has only its own part of that. */
+  /** What the scheduler says that it granted. A job that is watched by itself is on one node. */
   private void declare(JobSample.Builder sample, Map<String, String> environment) {
-    if (environment.isEmpty()) {
-      return;
-    }
     boolean alone = scope instanceof Scope.OneJob;
-    int pus = Host.number(environment.get("SLURM_CPUS_ON_NODE"));
-    if (alone
-        && environment.containsKey("SLURM_STEP_ID")
-        && environment.containsKey("SLURM_CPUS_PER_TASK")) {
-      pus = Host.number(environment.get("SLURM_CPUS_PER_TASK"));
-    }
-    sample.setDeclaredPus(Math.max(sample.getDeclaredPus(), pus));
-    sample.setDeclaredNodes(
+    sample.setDeclaredPus(
         Math.max(
-            sample.getDeclaredNodes(),
-            alone ? 0 : Host.number(environment.get("SLURM_JOB_NUM_NODES"))));
+            sample.getDeclaredPus(),
+            alone ? Variables.pusOfTask(environment) : Variables.pusOnNode(environment)));
+    sample.setDeclaredNodes(
+        Math.max(sample.getDeclaredNodes(), alone ? 0 : Variables.nodes(environment)));
   }
 
   private String blindReason() {
+    boolean wholeNode = scope instanceof Scope.Everything;
     if (hidden) {
       return "/proc hides other users' processes (hidepid); run the collector as root, or in the mount's gid";
+    } else if (wholeNode && processes.all().size() <= 1) {
+      return "the collector sees no process but its own; in a container it needs the host's PID namespace";
+    } else if (wholeNode && placer.wasDenied()) {
+      return "other users' environments cannot be read, so their ranks and jobs may be unknown; the collector needs CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH";
+    } else if (placer.isStuck(number)) {
+      return "reading a process's environment or a user's name hangs, so some ranks and jobs are unknown";
     }
-    return placer.wasDenied() && scope instanceof Scope.Everything
-        ? "other users' environments cannot be read, so their ranks and jobs may be unknown; the collector needs CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH"
-        : "";
+    return threads.knowsWaits()
+        ? ""
+        : "the kernel has no schedstat files (CONFIG_SCHED_INFO), so oversubscription cannot be found";
   }
 
   @Override

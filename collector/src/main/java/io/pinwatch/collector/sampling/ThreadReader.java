@@ -55,6 +55,10 @@ final class ThreadReader {
     this.hasSchedstat = Files.exists(host.proc().resolve("self/schedstat"));
   }
 
+  boolean knowsWaits() {
+    return hasSchedstat;
+  }
+
   void read(Watched process, long frame) {
     this.frame = frame;
     now = host.clock().getAsLong();
@@ -185,13 +189,13 @@ final class ThreadReader {
     Table<Slot> table = threads.table;
     boolean active = table.get(row, Slot.ACTIVE_FRAMES) > 0;
     boolean due = first || eager || frame >= table.get(row, Slot.MIGRATIONS_DUE);
-    if (!due && !active) {
-      return;
-    }
     PuSet before = threads.masks.get(row);
     PuSet mask = host.masks().apply(table.getInt(row, Slot.TID));
     if (mask != null) {
       threads.masks.set(row, mask);
+    }
+    if (!due && !active) {
+      return;
     }
     boolean pinned =
         mask != null && mask.equals(before) && mask.isOnly(table.getInt(row, Slot.LAST_PU));

@@ -71,6 +71,14 @@ final class Threads {
     }
   }
 
+  /** Has a quiet thread read in the next frame. */
+  void wake(int tid) {
+    int row = find(tid);
+    if (row >= 0) {
+      table.raise(row, Slot.ACTIVE_FRAMES, 1);
+    }
+  }
+
   /** Books a stretch of running that the trace saw. */
   void ran(int row, int pu, long from, long to, boolean preempted, Topology topology) {
     long begin = Math.max(from, table.get(row, Slot.START));

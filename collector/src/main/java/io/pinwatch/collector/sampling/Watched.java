@@ -17,6 +17,10 @@ final class Watched {
   boolean hasTerminal;
   int statFile = ProcReader.CLOSED;
   int threadCount;
+  long residentPages;
+
+  /** Threads of it have been in a frame. */
+  boolean published;
 
   /**
    * The frames in which it was first known, in which its stat was last read, and in which it is

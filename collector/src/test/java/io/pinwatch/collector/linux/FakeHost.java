@@ -124,7 +124,7 @@ public final class FakeHost {
 
   private static byte[] stat(
       int id, int parent, String name, int threads, int start, double cpu, double reaped, int pu) {
-    return "%d (%s) S %d %d %d 0 -1 4194304 9 0 0 0 %d 0 %d 0 20 -5 %d 0 %d 1 2 18446744073709551615 3 4 5 0 0 0 0 0 0 0 0 0 17 %d 0 0 0 0 0 6 7 8 9 10 11 12 0\n"
+    return "%d (%s) S %d %d %d 0 -1 4194304 9 0 0 0 %d 0 %d 0 20 -5 %d 0 %d 1 100 18446744073709551615 3 4 5 0 0 0 0 0 0 0 0 0 17 %d 0 0 0 0 0 6 7 8 9 10 11 12 0\n"
         .formatted(
             id,
             name,

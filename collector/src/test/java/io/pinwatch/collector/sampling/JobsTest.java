@@ -208,7 +208,12 @@ class JobsTest {
   @Test
   void anOddCgroupHarmsNoOtherJob() {
     host.process(
-        100, 1, "a", ADA, "junk\n::\n1:cpu:/no/such:\"place\"\n0::/odd", "PINWATCH_JOB=odd");
+        100,
+        1,
+        "a",
+        ADA,
+        "junk\n::\n1:cpu:/no/such\0:\"place\"\n2:memory:/\0\n0::/odd",
+        "PINWATCH_JOB=odd");
     host.write("sys/fs/cgroup/odd/cpuset.cpus.effective", "9-1,,");
     host.process(200, 1, "b", ADA, "/", "PINWATCH_JOB=plain");
 
@@ -254,6 +259,45 @@ class JobsTest {
     host.remove("proc/1");
     try (var sampling = new Sampling(host, new Scope.Everything())) {
       assertThat(sampling.next().getSight().getBlindReason()).contains("hidepid");
+    }
+  }
+
+  @Test
+  void aPodsIdleSandboxDoesNotWidenItsExclusivePus() {
+    String pod = "/kubepods.slice/" + POD;
+    host.process(100, 1, "pause", 65_535, pod + "/sandbox");
+    host.process(200, 1, "train", ADA, pod + "/main");
+    host.totals(200, 1, "train", 1, 5, 0);
+    host.write("sys/fs/cgroup" + pod + "/sandbox/cpuset.cpus.effective", "0-7");
+    host.write("sys/fs/cgroup" + pod + "/main/cpuset.cpus.effective", "2-3");
+
+    assertThat(onlyJob().getAllocation()).isEqualTo("2-3");
+  }
+
+  @Test
+  void oneRankByItselfHasOnlyItsPartOfTheJobsPusAndNoneOfItsMemory() {
+    host.process(
+        100,
+        1,
+        "solver",
+        ADA,
+        STEPS + "/job_42/step_0/user/task_0",
+        "SLURM_CPUS_ON_NODE=8",
+        "SLURM_STEP_NUM_TASKS=8",
+        "SLURM_JOB_NUM_NODES=2");
+    host.write(
+        "sys/fs/cgroup" + STEPS + "/job_42/memory.numa_stat", "anon N0=4000000000 N8=4000000000");
+
+    JobSample job = jobs(new Scope.OneJob(100, null)).getFirst();
+
+    assertThat(job.getDeclaredPus()).isEqualTo(2);
+    assertThat(job.getMemoryBytesMap()).isEmpty();
+  }
+
+  @Test
+  void aCollectorThatSeesOnlyItselfSaysSo() {
+    try (var sampling = new Sampling(host, new Scope.Everything())) {
+      assertThat(sampling.next().getSight().getBlindReason()).contains("PID namespace");
     }
   }
 }
