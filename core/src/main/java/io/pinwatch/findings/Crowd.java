@@ -7,6 +7,7 @@ import io.pinwatch.measure.Member;
 import io.pinwatch.measure.Usage;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crowd {
   final Crew crew;
-  final int[] waiters;
-  final int[] workers;
+  private final int[] waiters;
+  private final int[] workers;
   final PuSet pus;
   final double wait;
   final double demand;
@@ -49,6 +50,19 @@ final class Crowd {
 
   double cpu() {
     return demand - wait;
+  }
+
+  /** The worker that waited longest. */
+  int worst() {
+    return Arrays.stream(waiters)
+        .boxed()
+        .max(Comparator.comparingDouble(waiter -> crew.usage().wait[waiter]))
+        .orElseThrow();
+  }
+
+  /** The workers that competed at one time; a window may hold many more that came and went. */
+  int[] atOnce() {
+    return crew.usage().aliveWith(workers, worst());
   }
 
   double waitRatio() {

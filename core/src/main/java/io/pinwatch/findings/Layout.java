@@ -19,14 +19,10 @@ record Layout(int processes, int threads, int ranks, int rankThreads) {
 
   static Layout around(Crew crew, int worker) {
     Usage usage = crew.usage();
-    double moment = usage.start[worker] + usage.life[worker] / 2;
+
     // A report without times has no workers.
     int[] counted = crew.workers().length > 0 ? crew.workers() : crew.threads();
-    int[] alive =
-        Usage.filter(
-            counted,
-            other ->
-                !(usage.start[other] > moment || usage.start[other] + usage.life[other] < moment));
+    int[] alive = usage.aliveWith(counted, worker);
     IntFunction<Object> rankOf =
         thread -> {
           Member process = crew.activity().processOf(thread);

@@ -68,7 +68,7 @@ final class Oversubscription implements NodeRule {
   }
 
   private static Optional<Finding> confined(Crowd crowd, double unused, Thresholds limits) {
-    Advice advice = Advice.to(crowd.crew, crowd.waiters[0]);
+    Advice advice = Advice.to(crowd.crew, crowd.worst());
     Map<Member, PuSet> binders = crowd.binders();
     boolean overlap =
         binders.values().stream().mapToInt(PuSet::size).sum()
@@ -112,7 +112,7 @@ final class Oversubscription implements NodeRule {
                 + " and has "
                 + capacity
                 + ".",
-            Advice.to(crowd.crew).shrink(demand));
+            Advice.to(crowd.crew, crowd.worst()).shrink(demand));
   }
 
   private static Optional<Finding> neighbour(Crowd crowd, double foreign, Thresholds limits) {
@@ -123,7 +123,7 @@ final class Oversubscription implements NodeRule {
                 + ". The job fits, but other processes take "
                 + Words.count(foreign, "PU")
                 + " there.",
-            Advice.to(crowd.crew, crowd.waiters[0]).avoidNeighbour(crowd.pus));
+            Advice.to(crowd.crew, crowd.worst()).avoidNeighbour(crowd.pus));
   }
 
   /** The waste is the wait, up to the PUs that could have served it. */
@@ -132,27 +132,25 @@ final class Oversubscription implements NodeRule {
     return new Draft(cause)
         .criticalIf(crowd.waitRatio() >= limits.waitCritical())
         .evidence("wait_ratio", crowd.waitRatio())
-        .evidence("waiting_threads", crowd.workers.length)
+        .evidence("waiting_threads", crowd.atOnce().length)
         .evidence("shared_pus", crowd.pus.size())
         .evidence("allocated_pus", activity.place().capacity())
         .wasted(Math.min(crowd.wait, servingPus) * activity.span());
   }
 
   private static String waiting(Crowd crowd) {
+    int[] threads = crowd.atOnce();
     long processes =
-        Arrays.stream(crowd.workers)
-            .map(worker -> crowd.crew.usage().process[worker])
-            .distinct()
-            .count();
+        Arrays.stream(threads).map(thread -> crowd.crew.usage().process[thread]).distinct().count();
     String owner =
         processes == 1
-            ? crowd.crew.activity().processOf(crowd.workers[0]).label()
+            ? crowd.crew.activity().processOf(threads[0]).label()
             : Words.count((double) processes, "process");
     String verbs =
-        crowd.workers.length == 1
+        threads.length == 1
             ? " runs on " + Words.pus(crowd.pus) + " and waits "
             : " share " + Words.pus(crowd.pus) + " and wait ";
-    return Words.count(crowd.workers.length, "thread")
+    return Words.count(threads.length, "thread")
         + " of "
         + owner
         + verbs

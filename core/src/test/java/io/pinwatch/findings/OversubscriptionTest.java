@@ -223,6 +223,9 @@ class OversubscriptionTest {
                   thread.mask("0-3").on(index % 4).lives(start, start + 2).runs(0.25, 0.75));
     }
 
-    assertThat(only(Cause.TOO_MANY_THREADS, node).fix()).contains("`OMP_NUM_THREADS=4`");
+    Finding finding = only(Cause.TOO_MANY_THREADS, node);
+
+    assertThat(finding.summary()).startsWith("16 threads of process");
+    assertThat(finding.fix()).contains("`OMP_NUM_THREADS=4`");
   }
 }
