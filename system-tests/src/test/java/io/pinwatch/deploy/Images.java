@@ -1,6 +1,7 @@
 package io.pinwatch.deploy;
 
 import static io.pinwatch.system.Program.CHECKOUT;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.testing.Needs;
 import io.vertx.core.json.JsonArray;
@@ -16,8 +17,10 @@ final class Images {
   static List<String> unpack(String image, Container container) throws IOException {
     String name = image.substring(image.lastIndexOf('/') + 1, image.lastIndexOf(':'));
     return switch (name) {
-      case "pinwatch-collector", "pinwatch-services" ->
-          stage(name.substring("pinwatch-".length()), container);
+      case "pinwatch-collector", "pinwatch-services" -> {
+        assertThat(image).endsWith(":" + System.getProperty("pinwatch.version"));
+        yield stage(name.substring("pinwatch-".length()), container);
+      }
       case "prometheus" -> program("prometheus", container);
       case "alertmanager" -> program("prometheus-alertmanager", container);
       case "busybox" -> List.of();

@@ -191,6 +191,27 @@ class QuickstartIT {
     }
   }
 
+  @Test
+  @Order(Integer.MAX_VALUE - 1)
+  void whenAReplicaDiesTheOtherTakesItsJobAndNoAlertIsDoubled() {
+    String findings = "pinwatch_finding_active{job_id='stacked'}";
+    String first = text(prometheus.now(findings).getFirst(), "/metric/instance");
+    for (Pod replica : kubelet.pods("alert")) {
+      if (first.startsWith(replica.address() + ":")) {
+        kubelet.program(replica.name()).close();
+      }
+    }
+
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(prometheus.now(findings))
+                    .extracting(series -> text(series, "/metric/instance"))
+                    .hasSize(1)
+                    .doesNotContain(first));
+    assertThat(alertsOf("stacked")).hasSize(1);
+  }
+
   /** Last, since it ends the job. */
   @Test
   @Order(Integer.MAX_VALUE)

@@ -165,6 +165,7 @@ class ServicesIT {
     for (int job = 0; job < 30; job++) {
       node.runs("brief" + job, "crash", 2, 2, 2 * job, 2 * job + 1);
     }
+    play(List.of(new SimulatedNode("silent", 4)), 0, 0, 60);
     play(List.of(node), 0, 20, 60);
     eventually().until(() -> isStored("brief9"));
     play(List.of(node), 21, 40, 60);
@@ -177,6 +178,14 @@ class ServicesIT {
       assertThat(run.nodes()).singleElement().matches(each -> each.metrics().threads() == 2);
     }
     assertThat(analysis.site().json("/api/v1/jobs?user=crash").getInteger("total")).isEqualTo(30);
+    eventually()
+        .until(
+            () ->
+                analysis
+                        .site()
+                        .series("pinwatch_node_last_sample_timestamp_seconds", "silent")
+                        .size()
+                    == 1);
   }
 
   @Test
