@@ -57,6 +57,9 @@ public final class Frames {
       if (plain.length > MAX_BYTES) {
         throw new BadFrameException("it holds more than " + (MAX_BYTES >> 20) + " MiB", true, null);
       }
+      if (Census.isTooLarge(plain)) {
+        throw new BadFrameException("it has more than " + Census.MOST_PARTS + " parts", true, null);
+      }
       Frame frame = Frame.parseFrom(plain);
       FrameRules.check(frame);
       return frame;

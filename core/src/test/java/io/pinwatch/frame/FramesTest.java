@@ -8,11 +8,14 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.Replay;
+import io.pinwatch.testing.SimulatedJob;
 import io.pinwatch.testing.SimulatedNode;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.Machine;
+import io.pinwatch.wire.ProcessSample;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -38,6 +41,18 @@ class FramesTest {
   }
 
   @Test
+  void theLargestNodeFitsInAFrame() throws BadFrameException {
+    var node = new SimulatedNode("n1", PuSet.MAX_PUS);
+    SimulatedJob job = node.job();
+    for (int pid = 1; pid <= Frames.MAX_THREADS; pid++) {
+      job.process(pid, 0, "p" + pid, pid).thread().pinned(pid % PuSet.MAX_PUS).runs(0.1);
+    }
+
+    assertThat(Frames.decode(Frames.encode(node.frame(9))).getJobs(0).getProcessesCount())
+        .isEqualTo(Frames.MAX_THREADS);
+  }
+
+  @Test
   void junkACutAndANewerVersionAreNamed() {
     byte[] bytes = Frames.encode(FRAME);
     assertThatThrownBy(() -> Frames.decode("junk".getBytes(UTF_8)))
@@ -50,6 +65,13 @@ class FramesTest {
 
   @Test
   void limitsHold() {
+    assertRefused(
+        frame ->
+            frame
+                .getJobsBuilder(0)
+                .addAllProcesses(
+                    Collections.nCopies(2_000_000, ProcessSample.getDefaultInstance())),
+        "parts");
     assertRefused(
         frame -> frame.setMachine(ByteString.copyFrom(new byte[Frames.MAX_BYTES])),
         "more than 16 MiB");
