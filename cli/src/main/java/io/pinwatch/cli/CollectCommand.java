@@ -80,7 +80,7 @@ final class CollectCommand implements Callable<Integer> {
         var collector =
             Collector.start(
                 new CollectorSettings(
-                    URI.create(server), Token.read(), cluster, node, scope, folder),
+                    URI.create(server), Token.in(System.getenv()), cluster, node, scope, folder),
                 regions == null ? UnaryOperator.identity() : regions::addTo)) {
       Signals.onStop(collector::close);
       collector.await();

@@ -3,18 +3,19 @@ package io.pinwatch.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** The token for the server. It is never an argument, since every user can read those. */
 final class Token {
   private Token() {}
 
-  static String read() {
-    String file = System.getenv("PINWATCH_TOKEN_FILE");
+  static String in(Map<String, String> environment) {
+    String file = environment.get("PINWATCH_TOKEN_FILE");
     String token;
     try {
       token =
           (file == null
-                  ? System.getenv().getOrDefault("PINWATCH_TOKEN", "")
+                  ? environment.getOrDefault("PINWATCH_TOKEN", "")
                   : Files.readString(Path.of(file)))
               .strip();
     } catch (IOException e) {

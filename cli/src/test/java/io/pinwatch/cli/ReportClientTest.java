@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,7 +55,7 @@ class ReportClientTest {
           exchange.getResponseBody().write(answer.getBytes(UTF_8));
           exchange.close();
         });
-    return new ReportClient(url + "/", "secret\n").send(upload);
+    return new ReportClient(url + "/", Token.in(Map.of("PINWATCH_TOKEN", "secret\n"))).send(upload);
   }
 
   @Test
@@ -91,7 +92,6 @@ class ReportClientTest {
   void badSettingsAreRefusedAtOnce() {
     assertThatThrownBy(() -> new ReportClient("localhost:8080", "secret"))
         .hasMessageContaining("takes a URL");
-    assertThatThrownBy(() -> new ReportClient(url, null))
-        .hasMessageContaining("set PINWATCH_TOKEN");
+    assertThatThrownBy(() -> Token.in(Map.of())).hasMessageContaining("set PINWATCH_TOKEN");
   }
 }

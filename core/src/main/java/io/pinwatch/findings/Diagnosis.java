@@ -70,17 +70,6 @@ public final class Diagnosis {
               node.pus(),
               processes));
     }
-    return new Run(
-        run.name(),
-        run.job(),
-        run.placement(),
-        run.notes(),
-        run.configuration(),
-        Figures.of(Sums.of(sums)),
-        null,
-        nodes,
-        run.regions(),
-        run.findings(),
-        run.timeline());
+    return run.withNodes(nodes, Figures.of(Sums.of(sums)));
   }
 }

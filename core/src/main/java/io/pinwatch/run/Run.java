@@ -105,6 +105,21 @@ public record Run(
         timeline);
   }
 
+  public Run withNodes(List<Node> nodes, Metrics metrics) {
+    return new Run(
+        name,
+        job,
+        placement,
+        notes,
+        configuration,
+        metrics,
+        rolling,
+        nodes,
+        regions,
+        findings,
+        timeline);
+  }
+
   public Run withRegions(List<Region> regions) {
     return new Run(
         name,

@@ -38,18 +38,7 @@ public final class Excerpt {
     }
     List<Node> nodes =
         run.nodes().stream().map(node -> kept.contains(node) ? node : bare(node)).toList();
-    return new Run(
-            run.name(),
-            run.job(),
-            run.placement(),
-            run.notes(),
-            run.configuration(),
-            run.metrics(),
-            run.rolling(),
-            nodes,
-            run.regions(),
-            run.findings(),
-            run.timeline())
+    return run.withNodes(nodes, run.metrics())
         .withNote(
             "This page holds the threads of %d of the %d nodes. Choose a node to load its threads; the downloads hold all."
                 .formatted(kept.size(), nodes.size()));
