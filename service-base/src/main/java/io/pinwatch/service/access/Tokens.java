@@ -9,9 +9,11 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +32,7 @@ public class Tokens {
 
   private final Map<String, Set<Role>> byToken = new HashMap<>();
   private final Map<String, Set<Role>> bySession = new HashMap<>();
+  private final List<String> readTokens = new ArrayList<>();
 
   @Inject
   Tokens(Config config) {
@@ -55,11 +58,19 @@ public class Tokens {
 
   private void grant(String token, Role role) {
     byToken.computeIfAbsent(digest(token), _ -> EnumSet.noneOf(Role.class)).add(role);
+    if (role == Role.READ) {
+      readTokens.add(token);
+    }
     if (role != Role.FRAME) {
       bySession
           .computeIfAbsent(digest(sessionOf(token)), _ -> EnumSet.noneOf(Role.class))
           .add(role);
     }
+  }
+
+  /** What one replica of the analysis may show to another. */
+  public List<String> readTokens() {
+    return List.copyOf(readTokens);
   }
 
   Set<Role> rolesOfToken(String token) {
