@@ -17,6 +17,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.pinwatch</groupId>
+      <artifactId>core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-vertx-http</artifactId>
     </dependency>

@@ -66,6 +66,7 @@ final class CollectCommand implements Callable<Integer> {
     if (node != null && node.isBlank()) {
       throw new Refusal("--node needs a name");
     }
+    Authorities.trustThoseIn(System.getenv());
     Path folder =
         spool != null
             ? spool
@@ -80,7 +81,12 @@ final class CollectCommand implements Callable<Integer> {
         var collector =
             Collector.start(
                 new CollectorSettings(
-                    URI.create(server), Token.in(System.getenv()), cluster, node, scope, folder),
+                    URI.create(server),
+                    Token.followedIn(System.getenv()),
+                    cluster,
+                    node,
+                    scope,
+                    folder),
                 regions == null ? UnaryOperator.identity() : regions::addTo)) {
       Signals.onStop(collector::close);
       collector.await();

@@ -2,13 +2,14 @@ package io.pinwatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pinwatch.collector.delivery.Handshake;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.Upload;
 import io.pinwatch.report.json.JsonReader;
+import io.pinwatch.run.Addresses;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -70,8 +71,7 @@ final class ReportClient {
   private HttpResponse<byte[]> post(Upload upload) throws IOException, InterruptedException {
     var request =
         HttpRequest.newBuilder(
-                URI.create(
-                    server + "/api/v1/reports?name=" + URLEncoder.encode(upload.name(), UTF_8)))
+                URI.create(server + "/api/v1/reports?name=" + Addresses.encoded(upload.name())))
             .header("Authorization", "Bearer " + token)
             .header("Content-Type", "application/octet-stream")
             .timeout(Duration.ofMinutes(5))
@@ -84,9 +84,9 @@ final class ReportClient {
             .build()) {
       return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
     } catch (IOException e) {
+      String reason = Handshake.explain(e);
       throw new IOException(
-          "no answer from " + server + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")"),
-          e);
+          "no answer from " + server + (reason == null ? "" : " (" + reason + ")"), e);
     }
   }
 
@@ -97,7 +97,7 @@ final class ReportClient {
       if (jobs.isEmpty()) {
         throw foreign;
       }
-      return jobs.stream().map(job -> server + "/jobs/" + URLEncoder.encode(job, UTF_8)).toList();
+      return jobs.stream().map(job -> server + Addresses.ofJob(job)).toList();
     } catch (ReportException e) {
       throw foreign;
     }

@@ -63,7 +63,7 @@ class ReportClientTest {
     assertThat(send("{\"jobs\":[\"r-0\"]}", 503, 200)).containsExactly(url + "/jobs/r-0");
     assertThat(requests)
         .hasSize(2)
-        .containsOnly("/api/v1/reports?name=my+run.csv Bearer secret " + TABLE);
+        .containsOnly("/api/v1/reports?name=my%20run.csv Bearer secret " + TABLE);
   }
 
   @Test

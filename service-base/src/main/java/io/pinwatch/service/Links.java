@@ -1,9 +1,7 @@
 package io.pinwatch.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.pinwatch.run.Addresses;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.util.Set;
 
 /** Addresses that people give, and those that they are given. */
@@ -11,11 +9,11 @@ public final class Links {
   private Links() {}
 
   public static String toJob(String site, String id) {
-    return under(site, "/jobs/" + encode(id));
+    return under(site, Addresses.ofJob(id));
   }
 
   public static String toLogIn(String site, String token) {
-    return under(site, "/login?token=" + encode(token));
+    return under(site, "/login?token=" + Addresses.encoded(token));
   }
 
   public static String under(String site, String path) {
@@ -34,9 +32,5 @@ public final class Links {
       // The message below is the clearer one.
     }
     throw new IllegalArgumentException(setting + " must be a URL such as http://host:port");
-  }
-
-  private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

@@ -99,7 +99,7 @@ final class Station {
       }
       var settings =
           new CollectorSettings(
-              URI.create(site), token, cluster(), null, scope(), data.folder("spool"));
+              URI.create(site), () -> token, cluster(), null, scope(), data.folder("spool"));
       watchers.push(Collector.start(settings, offerProbe())::close);
       Services.markWatching(this::stopWatching);
       greet();

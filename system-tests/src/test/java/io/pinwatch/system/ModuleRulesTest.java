@@ -66,7 +66,7 @@ class ModuleRulesTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "java\\.(nio\\.(file|channels)|net|lang\\.foreign)\\..*"
+            "java\\.(nio\\.(file|channels)|net|lang\\.foreign)\\.(?!URLEncoder).*"
                 + "|java\\.io\\.(File.*|RandomAccessFile|PrintStream)|java\\.lang\\.Process.*")
         .check(classesOf("core"));
   }

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.URL;
 import java.time.Duration;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Posts frames to the ingest service. HttpURLConnection needs 12 MiB less than HttpClient. */
 public final class Ingest {
@@ -29,14 +30,18 @@ public final class Ingest {
   record Unavailable(String reason, Duration retryAfter) implements Answer {}
 
   private final URL frames;
-  private final String authorization;
+  private final Supplier<String> token;
+
+  public Ingest(URI server, String token) {
+    this(server, () -> token);
+  }
 
   /**
-   * Prepares to post to a server.
+   * Prepares to post to a server, with whichever token is given at the time.
    *
    * @throws IllegalArgumentException if its address is no HTTP or HTTPS URL
    */
-  public Ingest(URI server, String token) {
+  public Ingest(URI server, Supplier<String> token) {
     if (server.getHost() == null
         || !Set.of("http", "https").contains(String.valueOf(server.getScheme()))) {
       throw new IllegalArgumentException(
@@ -48,7 +53,7 @@ public final class Ingest {
     } catch (IOException e) {
       throw new IllegalArgumentException("'" + server + "' is no URL", e);
     }
-    this.authorization = "Bearer " + token;
+    this.token = token;
   }
 
   Answer post(Parcel parcel, long ageMillis) {
@@ -58,7 +63,7 @@ public final class Ingest {
       connection.setReadTimeout(TIMEOUT_MILLIS);
       connection.setInstanceFollowRedirects(false);
       connection.setDoOutput(true);
-      connection.setRequestProperty("Authorization", authorization);
+      connection.setRequestProperty("Authorization", "Bearer " + token.get());
       connection.setRequestProperty("Content-Type", "application/octet-stream");
       connection.setRequestProperty(Frames.AGE_HEADER, Long.toString(ageMillis));
       try (OutputStream body = connection.getOutputStream()) {
@@ -66,7 +71,7 @@ public final class Ingest {
       }
       return answer(connection);
     } catch (IOException e) {
-      return new Unavailable("cannot reach " + frames + ": " + e.getMessage(), Duration.ZERO);
+      return new Unavailable("cannot reach " + frames + ": " + Handshake.explain(e), Duration.ZERO);
     }
   }
 

@@ -1,8 +1,8 @@
 package io.pinwatch.report.html;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.pinwatch.run.Addresses.encoded;
 
-import java.net.URLEncoder;
+import io.pinwatch.run.Addresses;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -11,7 +11,7 @@ public final class Links {
   private Links() {}
 
   public static String job(String id) {
-    return "/jobs/" + encoded(id);
+    return Addresses.ofJob(id);
   }
 
   public static String search(String text, int offset) {
@@ -26,9 +26,5 @@ public final class Links {
   /** The query that selects every run of the report that this job was uploaded in. */
   public static String report(String id) {
     return "report=" + encoded(id);
-  }
-
-  private static String encoded(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }
