@@ -215,9 +215,19 @@
   </build>
 
   <profiles>
+    <!-- Only scripts/bench and the linters build the benchmarks. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
     <!-- The formatter and the linters. scripts/test turns them on; a build for use goes without. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>bench</module>
+      </modules>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>

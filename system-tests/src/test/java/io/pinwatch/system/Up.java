@@ -4,6 +4,7 @@ import io.pinwatch.service.Links;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,6 +24,7 @@ public final class Up implements AutoCloseable {
   public static final String TOKEN = "test-token-0123456789";
 
   private final Path folder;
+  private final Map<String, String> environment;
   private final List<String> options;
   private final Site site = Site.onFreePort(TOKEN);
   private final Program shell;
@@ -30,7 +32,13 @@ public final class Up implements AutoCloseable {
 
   /** Keeps its data in the folder. */
   public Up(Path folder, String... options) {
+    this(folder, Map.of(), options);
+  }
+
+  public Up(Path folder, Map<String, String> environment, String... options) {
     this.folder = folder;
+    this.environment = new HashMap<>(environment);
+    this.environment.put("PINWATCH_TOKEN", TOKEN);
     this.options = List.of(options);
     this.shell = Program.start(folder, Map.of(), List.of("sh"));
     try {
@@ -48,9 +56,7 @@ public final class Up implements AutoCloseable {
         Stream.of("up", "--port", "" + site.port(), "--data", "data", "--pid", pid);
     server =
         Program.pinwatch(
-            folder,
-            Map.of("PINWATCH_TOKEN", TOKEN),
-            Stream.concat(own, options.stream()).toArray(String[]::new));
+            folder, environment, Stream.concat(own, options.stream()).toArray(String[]::new));
     site.awaitReady(server);
   }
 

@@ -1,0 +1,85 @@
+package io.pinwatch.bench;
+
+import io.pinwatch.bench.cluster.Cluster;
+import io.pinwatch.bench.cluster.Recording;
+import io.pinwatch.system.Program;
+import io.pinwatch.system.Up;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the command line says about the parts. */
+public final class Options {
+  @Option(names = "--quick", description = "Short runs on small inputs: a check, not a figure.")
+  private boolean quick;
+
+  @Option(names = "--nodes", description = "The nodes of load. Default: 4000.")
+  private @Nullable Integer nodes;
+
+  @Option(names = "--threads", description = "The threads on a node, for load and collector.")
+  private @Nullable Integer threads;
+
+  @Option(names = "--seconds", description = "How long a part lasts, or measures.")
+  private @Nullable Integer seconds;
+
+  @Option(names = "--warm-up", description = "The seconds before load and collector measure.")
+  private @Nullable Integer warmUp;
+
+  @Option(names = "--no-peers", description = "Measure Pinwatch alone.")
+  private boolean noPeers;
+
+  @Option(
+      names = "--jvm",
+      paramLabel = "OPTION",
+      description = "For the JVM of up, as in --jvm=-Xmx1g; repeatable.")
+  private List<String> jvmOptions = new ArrayList<>();
+
+  @Option(names = "--env", paramLabel = "NAME=VALUE", description = "For up; repeatable.")
+  private Map<String, String> variables = new HashMap<>();
+
+  /** One number for a full run, and one for a quick one. */
+  public int size(int full, int ifQuick) {
+    return quick ? ifQuick : full;
+  }
+
+  public int nodes(int full, int ifQuick) {
+    return Objects.requireNonNullElse(nodes, size(full, ifQuick));
+  }
+
+  public List<Integer> threads(Integer... usual) {
+    return threads == null ? List.of(usual) : List.of(threads);
+  }
+
+  public int seconds(int full, int ifQuick) {
+    return Objects.requireNonNullElse(seconds, size(full, ifQuick));
+  }
+
+  public int warmUp(int full, int ifQuick) {
+    return Objects.requireNonNullElse(warmUp, size(full, ifQuick));
+  }
+
+  public boolean withPeers() {
+    return !noPeers;
+  }
+
+  /** Starts {@code pinwatch up}. The command line's variables win over the given ones. */
+  public Up up(Path folder, Map<String, String> settings, String... arguments) {
+    var environment = new HashMap<>(settings);
+    environment.putAll(variables);
+    if (!jvmOptions.isEmpty()) {
+      // Unlike JAVA_TOOL_OPTIONS, it overrides the launcher's options.
+      environment.put("_JAVA_OPTIONS", String.join(" ", jvmOptions));
+    }
+    return new Up(folder, environment, arguments);
+  }
+
+  public Recording recordingOf(Cluster cluster) throws IOException {
+    return Recording.of(cluster, Program.CHECKOUT.resolve("bench/target/recordings"));
+  }
+}
