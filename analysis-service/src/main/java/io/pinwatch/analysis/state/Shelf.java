@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
@@ -33,7 +33,8 @@ public final class Shelf {
   private static final String PART = "~part/";
   private static final String DATE = "~hour/";
 
-  private final KeyValueStore<String, byte[]> store;
+  private final FencedStore store;
+  private final KeyValueStore<String, byte[]> dates;
   private final LongSupplier clock;
 
   private record Head(int hour, int side, int parts, ByteBuffer first) {
@@ -57,7 +58,8 @@ public final class Shelf {
   }
 
   public Shelf(KeyValueStore<String, byte[]> store, LongSupplier clock) {
-    this.store = store;
+    this.store = new FencedStore(store, clock.getAsLong());
+    this.dates = store;
     this.clock = clock;
   }
 
@@ -82,7 +84,7 @@ public final class Shelf {
     int side = old == null ? 0 : 1 - old.side();
     boolean sameHour = old != null && old.hour() == hour;
     if (!sameHour) {
-      store.put(dateKey(hour, key), new byte[0]);
+      dates.put(dateKey(hour, key), new byte[0]);
     }
     for (int i = 1; i < parts.size(); i++) {
       store.put(partKey(key, side, i), parts.get(i));
@@ -91,7 +93,7 @@ public final class Shelf {
     if (old != null) {
       deleteParts(key, old);
       if (!sameHour) {
-        store.delete(dateKey(old.hour(), key));
+        dates.delete(dateKey(old.hour(), key));
       }
     }
   }
@@ -101,14 +103,12 @@ public final class Shelf {
     if (head != null) {
       store.delete(key);
       deleteParts(key, head);
-      store.delete(dateKey(head.hour(), key));
+      dates.delete(dateKey(head.hour(), key));
     }
   }
 
   public void forEach(String prefix, Consumer<byte[]> action) {
-    try (var entries = store.prefixScan(prefix, new StringSerializer())) {
-      entries.forEachRemaining(entry -> action.accept(read(entry.key, Head.parse(entry.value))));
-    }
+    store.forEach(prefix, (key, head) -> action.accept(read(key, Head.parse(head))));
   }
 
   /** Deletes up to a number of values that were last written longer ago, and gives their keys. */
@@ -116,9 +116,9 @@ public final class Shelf {
     int firstKept = hourOf(clock.getAsLong() - age.toMillis());
     String end = dateKey(Math.max(0, firstKept), "");
     var expired = new ArrayList<String>();
-    try (var dates = store.range(DATE, end)) {
-      while (dates.hasNext() && expired.size() < most) {
-        String date = dates.next().key;
+    try (var due = dates.range(DATE, end)) {
+      while (due.hasNext() && expired.size() < most) {
+        String date = due.next().key;
         String key = date.substring(end.length());
         Head head = head(key);
         if (head != null && head.hour() < firstKept) {
@@ -126,7 +126,7 @@ public final class Shelf {
           expired.add(key);
         } else {
           // A crash left this date behind.
-          store.delete(date);
+          dates.delete(date);
         }
       }
     }
@@ -142,7 +142,7 @@ public final class Shelf {
     var packed = new ByteArrayOutputStream(head.first().remaining());
     packed.write(head.first().array(), Head.BYTES, head.first().remaining());
     for (int i = 1; i < head.parts(); i++) {
-      packed.writeBytes(store.get(partKey(key, head.side(), i)));
+      packed.writeBytes(Objects.requireNonNull(store.get(partKey(key, head.side(), i))));
     }
     byte[] bytes = packed.toByteArray();
     return Zstd.decompress(bytes, Math.toIntExact(Zstd.getFrameContentSize(bytes)));

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
@@ -36,10 +39,42 @@ class ShelfTest {
 
     assertThat(shelf.get("key")).isEqualTo(large);
     try (var entries = store.all()) {
-      assertThat(entries).toIterable().hasSize(5).allMatch(entry -> entry.value.length < 900 << 10);
+      assertThat(entries).toIterable().hasSize(9).allMatch(entry -> entry.value.length < 900 << 10);
     }
     shelf.delete("key");
     assertThat(store.approximateNumEntries()).isZero();
+  }
+
+  @Test
+  void aFormerOwnersLateWriteChangesNothing() {
+    shelf.put("job/a", new byte[] {1});
+    shelf.put("job/gone", new byte[] {1});
+    List<KeyValue<String, byte[]>> late = new ArrayList<>();
+    try (var entries = store.all()) {
+      entries.forEachRemaining(late::add);
+    }
+    // Writing a value again does not repeat its empty entries.
+    late.removeIf(entry -> entry.value.length == 0);
+    now = 20_000;
+    var next = new Shelf(store, () -> now);
+    next.put("job/a", new byte[] {2});
+    next.delete("job/gone");
+
+    store.putAll(late);
+
+    assertThat(next.get("job/a")).containsExactly(2);
+    assertThat(next.get("job/gone")).isNull();
+    var all = new ArrayList<byte[]>();
+    next.forEach("job/", all::add);
+    assertThat(all).containsExactly(new byte[] {2});
+  }
+
+  @Test
+  void anOwnerWhoseClockIsBehindStillWrites() {
+    new Shelf(store, () -> 60_000).put("key", new byte[] {1});
+    shelf.put("key", new byte[] {2});
+
+    assertThat(shelf.get("key")).containsExactly(2);
   }
 
   @Test
@@ -56,8 +91,8 @@ class ShelfTest {
   @Test
   void formatOneOpensAndANewerOneIsRefused() {
     String afterVersion = "00000000000000000128b52ffd2003190000010203";
-    store.put("one", HexFormat.of().parseHex("01" + afterVersion));
-    store.put("two", HexFormat.of().parseHex("02" + afterVersion));
+    new FencedStore(store, 0).put("one", HexFormat.of().parseHex("01" + afterVersion));
+    new FencedStore(store, 0).put("two", HexFormat.of().parseHex("02" + afterVersion));
 
     assertThat(shelf.get("one")).containsExactly(1, 2, 3);
     assertThatThrownBy(() -> shelf.get("two")).hasMessageContaining("format 2");
