@@ -10,12 +10,15 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.health.HealthCheck;
@@ -32,9 +35,12 @@ public class Streams {
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   private final Analysis analysis;
+  private final ReplicaAddress address;
   private volatile @Nullable KafkaStreams streams;
+  private volatile boolean hasRun;
 
-  Streams(MeterRegistry meters) {
+  Streams(MeterRegistry meters, Config config) {
+    address = ReplicaAddress.from(config);
     analysis = new Analysis(Thresholds.from(System::getenv), meters);
   }
 
@@ -42,9 +48,30 @@ public class Streams {
     return analysis;
   }
 
-  /** False while partitions move or their state is restored, when answers would lack jobs. */
+  /**
+   * From when it first has its partitions. A later rebalance reaches every replica at once, and
+   * must not take them all out of service.
+   */
   public boolean isReady() {
-    return state() == KafkaStreams.State.RUNNING;
+    return hasRun && !hasStopped();
+  }
+
+  /** The other replicas, as of the last rebalance. */
+  public List<URI> peers() {
+    KafkaStreams started = streams;
+    if (started == null) {
+      return List.of();
+    }
+    try {
+      return started.metadataForAllStreamsClients().stream()
+          .map(StreamsMetadata::hostInfo)
+          .filter(host -> !host.equals(address.host()))
+          .map(address::urlOf)
+          .toList();
+    } catch (IllegalStateException _) {
+      // It has stopped.
+      return List.of();
+    }
   }
 
   public boolean hasStopped() {
@@ -60,17 +87,25 @@ public class Streams {
           LOG.error("The analysis has stopped", failure);
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    streams = started;
+    started.setStateListener(
+        (now, _) -> {
+          if (now == KafkaStreams.State.RUNNING) {
+            hasRun = true;
+          }
+        });
     started.start();
+    streams = started;
   }
 
   void stop(@Observes ShutdownEvent unused) {
     if (streams != null) {
-      streams.close(PATIENCE);
+      // The others take over at once. A lone replica keeps its place for its restart.
+      streams.close(
+          new KafkaStreams.CloseOptions().timeout(PATIENCE).leaveGroup(!peers().isEmpty()));
     }
   }
 
-  private static Properties settings(Topics topics, Config config) {
+  private Properties settings(Topics topics, Config config) {
     var settings = new Properties();
     settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, topics.replicas());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
@@ -81,11 +116,18 @@ public class Streams {
     settings.put(ProducerConfig.LINGER_MS_CONFIG, 50);
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
     settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
+    // Heartbeats bring the news of a rebalance, and a moving partition waits for two.
+    settings.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
+    settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     // A replica that comes back under its name gets its partitions at once.
     config
         .getOptionalValue("pinwatch.replica", String.class)
         .ifPresent(name -> settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, name));
     settings.putAll(topics.clientSettings());
+    settings.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address.endpoint());
+    settings.put(
+        StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG,
+        config.getValue("pinwatch.standbys", Integer.class));
     settings.put(
         StreamsConfig.APPLICATION_ID_CONFIG,
         config.getValue("pinwatch.topic-prefix", String.class) + ".analysis");

@@ -1,104 +1,99 @@
 package io.pinwatch.analysis.jobs;
 
-import io.pinwatch.analysis.Streams;
 import io.pinwatch.analysis.stages.Analysis;
-import io.pinwatch.analysis.stages.Listing;
+import io.pinwatch.live.Stint;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
+import io.pinwatch.service.access.Viewer;
+import io.pinwatch.service.access.Viewers;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 
 /**
- * Every question about jobs, for the API and the pages. The calls block. They throw a 503 while the
- * analysis is not ready.
+ * Every question about jobs, for the API and the pages, as the sender of the request may see them.
+ * The calls block, and must be made on the request's thread. They answer for all replicas, or throw
+ * a 503.
  */
 @Singleton
 public class Jobs {
-  private static final Duration RECENT = Duration.ofDays(1);
-
-  private final Supplier<Analysis> analysis;
+  private final Replicas replicas;
+  private final Supplier<Viewer> viewer;
   private final InstantSource clock;
 
   @Inject
-  Jobs(Streams streams) {
-    this(() -> whenReady(streams), InstantSource.system());
+  Jobs(Replicas replicas, Viewers viewers) {
+    this(replicas, viewers::current, InstantSource.system());
   }
 
-  Jobs(Supplier<Analysis> analysis, InstantSource clock) {
-    this.analysis = analysis;
+  Jobs(Replicas replicas, Supplier<Viewer> viewer, InstantSource clock) {
+    this.replicas = replicas;
+    this.viewer = viewer;
     this.clock = clock;
   }
 
-  private static Analysis whenReady(Streams streams) {
-    if (!streams.isReady()) {
-      throw Refusals.notReady();
-    }
-    return streams.analysis();
-  }
-
-  /** Running jobs, then those of the last day, then older ones; in each, worst waste first. */
+  /** In the order of {@link Ranking}. */
   public JobPage search(JobQuery query) {
-    Analysis source = analysis.get();
-    var matches = new ArrayList<Listing>();
-    source.forEachListing(
-        listing -> {
-          if (query.test(listing)) {
-            matches.add(listing);
-          }
-        });
-    List<JobPage.Row> rows =
-        best(matches, (long) query.offset() + query.limit()).stream()
+    List<Ranking> rankings =
+        replicas.ask(new Question.Search(query, viewer.get(), clock.millis())).items();
+    List<String> keys =
+        rankings.stream()
+            .flatMap(ranking -> ranking.best().stream())
+            .sorted(Ranking.ORDER)
             .skip(query.offset())
-            .flatMap(
-                listing ->
-                    source
-                        .status(listing)
-                        .map(status -> JobPage.Row.of(status, listing.waste()))
-                        .stream())
+            .limit(query.limit())
+            .map(Ranking.Rank::key)
             .toList();
-    return new JobPage(rows, matches.size());
-  }
-
-  private List<Listing> best(List<Listing> listings, long count) {
-    long recent = clock.millis() - RECENT.toMillis();
-    Comparator<Listing> order =
-        Comparator.<Listing>comparingInt(run -> run.sampledAt() < recent ? 2 : run.ended() ? 1 : 0)
-            .thenComparingDouble(run -> -run.waste())
-            .thenComparingLong(run -> -run.startedAt())
-            .thenComparing(Listing::key);
-    var kept = new PriorityQueue<Listing>(order.reversed());
-    for (Listing listing : listings) {
-      if (kept.size() < count) {
-        kept.add(listing);
-      } else if (order.compare(listing, kept.element()) < 0) {
-        kept.remove();
-        kept.add(listing);
-      }
-    }
-    return kept.stream().sorted(order).toList();
+    List<JobPage.Row> rows =
+        inOrder(keys, replicas.ask(new Question.Statuses(keys)).items(), Analysis.Listed::key)
+            .stream()
+            .map(listed -> JobPage.Row.of(listed.status(), listed.waste()))
+            .toList();
+    return new JobPage(rows, rankings.stream().mapToInt(Ranking::total).sum());
   }
 
   /** A job in full. Its {@link Run#job()} is never null. */
   public Optional<Run> run(String id) {
-    return analysis.get().run(id);
+    if (UploadId.ofJob(id).isPresent()) {
+      return replicas.ask(new Question.Uploaded(id, false)).items().stream().findFirst();
+    }
+    return replicas.ask(new Question.Tracker(id, viewer.get())).items().stream()
+        .findFirst()
+        .map(this::withThreads);
   }
 
   /** All runs of the file that a job was uploaded in, itself too. Empty for a live job. */
   public List<Run> siblings(String id) {
-    return UploadId.ofJob(id).stream()
-        .flatMap(upload -> IntStream.iterate(0, i -> i + 1).mapToObj(upload::jobId))
-        .map(this::run)
-        .takeWhile(Optional::isPresent)
-        .map(Optional::orElseThrow)
-        .toList();
+    return UploadId.ofJob(id).isPresent()
+        ? replicas.ask(new Question.Uploaded(id, true)).items()
+        : List.of();
+  }
+
+  private Run withThreads(Analysis.Tracked job) {
+    List<String> keys = List.copyOf(job.tracker().stintKeys());
+    Answer<Stint> answer = replicas.ask(new Question.Stints(keys));
+    List<Stint> stints = inOrder(keys, answer.items(), Stint::key);
+    boolean whole = stints.size() == keys.size();
+    if (!whole && answer.mayBeReplaying()) {
+      throw Refusals.notReady();
+    }
+    Run run = job.tracker().toRun(job.id(), stints);
+    return whole
+        ? run
+        : run.withNote("Some nodes count in the totals, but their threads are no longer kept.");
+  }
+
+  private static <T> List<T> inOrder(
+      List<String> keys, Collection<T> items, Function<T, String> keyOf) {
+    Map<String, T> byKey =
+        items.stream().collect(Collectors.toMap(keyOf, item -> item, (first, _) -> first));
+    return keys.stream().flatMap(key -> Optional.ofNullable(byKey.get(key)).stream()).toList();
   }
 }

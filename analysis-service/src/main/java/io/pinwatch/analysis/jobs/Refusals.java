@@ -19,7 +19,7 @@ public final class Refusals {
 
   static WebApplicationException notReady() {
     return new WebApplicationException(
-        text(503, "the analysis is loading its state; try again")
+        text(503, "part of the analysis is loading its state or does not answer; try again")
             .header(HttpHeaders.RETRY_AFTER, 2)
             .build());
   }

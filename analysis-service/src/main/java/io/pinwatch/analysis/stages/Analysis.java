@@ -9,10 +9,14 @@ import io.pinwatch.service.UploadId;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.wire.JobStatus;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.Topology;
 
 /**
@@ -28,61 +32,82 @@ public final class Analysis {
   private final Step<JobStage> jobs;
   private final Step<ReportStage> reports;
 
+  /** A run's last status, under the run's key. */
+  public record Listed(String key, JobStatus status, double waste) {}
+
+  /** A run without its threads, and the id that it goes by. */
+  public record Tracked(String id, JobTracker tracker) {}
+
   public Analysis(Thresholds thresholds, MeterRegistry meters) {
-    nodes = new Step<>("nodes", task -> new NodeStage(task, thresholds), meters);
-    jobs = new Step<>("jobs", task -> new JobStage(task, thresholds), meters);
-    reports = new Step<>("reports", ReportStage::new, meters);
+    nodes = new Step<>("nodes", Topic.FRAMES, task -> new NodeStage(task, thresholds), meters);
+    jobs = new Step<>("jobs", Topic.SUMMARIES, task -> new JobStage(task, thresholds), meters);
+    reports = new Step<>("reports", Topic.REPORTS, ReportStage::new, meters);
   }
 
   public Topology topology(Function<Topic, String> names, Duration history) {
     var topology = new Topology();
-    String summaries = names.apply(Topic.SUMMARIES);
-    String statuses = names.apply(Topic.STATUSES);
-    String rejects = names.apply(Topic.DEAD_LETTERS);
-    nodes.addTo(topology, names.apply(Topic.FRAMES), summaries, rejects, history);
-    jobs.addTo(topology, summaries, statuses, rejects, history);
-    reports.addTo(topology, names.apply(Topic.REPORTS), statuses, rejects, history);
+    nodes.addTo(topology, names, Topic.SUMMARIES, history);
+    jobs.addTo(topology, names, Topic.STATUSES, history);
+    reports.addTo(topology, names, Topic.STATUSES, history);
     return topology;
   }
 
-  public void forEachListing(Consumer<Listing> action) {
-    jobs.stages().forEach(stage -> stage.catalog().all().forEach(action));
-    reports.stages().forEach(stage -> stage.catalog().all().forEach(action));
-  }
-
   public List<KnownNode> nodesHeardSince(long epochMillis) {
-    return nodes.stages().stream()
-        .flatMap(stage -> stage.nodesHeardSince(epochMillis).stream())
+    return nodes.ask(stage -> stage.nodesHeardSince(epochMillis).stream()).stream()
+        .flatMap(share -> share.items().stream())
         .toList();
   }
 
-  public Optional<Run> run(String id) {
-    if (UploadId.ofJob(id).isPresent()) {
-      return first(reports, stage -> stage.run(id));
-    }
-    return first(jobs, stage -> stage.find(id))
-        .flatMap(
-            listing ->
-                tracker(listing).map(tracker -> tracker.toRun(listing.id(), stints(tracker))));
+  /** One digest of each partition's listings. */
+  public <T> List<Share<T>> listings(Function<Collection<Listing>, T> digest) {
+    return askCatalogs(catalog -> Stream.of(digest.apply(catalog.all())));
   }
 
-  public Optional<JobStatus> status(Listing listing) {
-    return first(jobs, stage -> stage.catalog().status(listing))
-        .or(() -> first(reports, stage -> stage.catalog().status(listing)));
+  public List<Share<Listed>> statuses(List<String> keys) {
+    return askCatalogs(
+        catalog ->
+            keys.stream()
+                .map(catalog::get)
+                .filter(Objects::nonNull)
+                .flatMap(
+                    run ->
+                        catalog
+                            .status(run)
+                            .map(status -> new Listed(run.key(), status, run.waste()))
+                            .stream()));
   }
 
-  private Optional<JobTracker> tracker(Listing listing) {
-    return first(jobs, stage -> stage.tracker(listing));
+  public List<Share<Tracked>> tracked(String id, Predicate<Listing> visible) {
+    return jobs.ask(
+        stage ->
+            stage
+                .find(id)
+                .filter(visible)
+                .flatMap(run -> stage.tracker(run).map(tracker -> new Tracked(run.id(), tracker)))
+                .stream());
   }
 
-  private List<Stint> stints(JobTracker tracker) {
-    return tracker.stintKeys().stream()
-        .flatMap(key -> first(nodes, stage -> stage.stint(key)).stream())
+  public List<Share<Stint>> stints(List<String> keys) {
+    return nodes.ask(stage -> keys.stream().flatMap(key -> stage.stint(key).stream()));
+  }
+
+  public List<Share<Run>> uploadedRun(String id) {
+    return reports.ask(stage -> stage.run(id).stream());
+  }
+
+  public List<Share<Run>> uploadedRuns(UploadId upload) {
+    return reports.ask(
+        stage ->
+            IntStream.iterate(0, i -> i + 1)
+                .mapToObj(i -> stage.run(upload.jobId(i)))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow));
+  }
+
+  private <T> List<Share<T>> askCatalogs(Function<Catalog, Stream<T>> query) {
+    return Stream.concat(
+            jobs.ask(stage -> query.apply(stage.catalog())).stream(),
+            reports.ask(stage -> query.apply(stage.catalog())).stream())
         .toList();
-  }
-
-  private static <S extends Stage, T> Optional<T> first(
-      Step<S> step, Function<S, Optional<T>> query) {
-    return step.stages().stream().map(query).flatMap(Optional::stream).findFirst();
   }
 }

@@ -1,10 +1,9 @@
 package io.pinwatch.analysis.stages;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pinwatch.analysis.state.CommitHook;
 import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.analysis.state.Shelf;
+import io.pinwatch.service.topics.DeadLetter;
 import io.pinwatch.service.topics.Envelope;
 import io.pinwatch.service.topics.Parts;
 import java.io.IOException;
@@ -24,7 +23,6 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
   private static final Logger LOG = Logger.getLogger(StageProcessor.class);
   private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
   private static final int SWEEP_SIZE = 20_000;
-  private static final int REASON_LENGTH = 1000;
 
   private final Step<S> step;
   private final Duration history;
@@ -39,7 +37,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
   @Override
   public void init(ProcessorContext<String, byte[]> context) {
     running = new Running(context);
-    step.stages().add(running.stage);
+    step.hold(running.stage, context.taskId().partition());
   }
 
   @Override
@@ -50,7 +48,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
   @Override
   public void close() {
     if (running != null) {
-      step.stages().remove(running.stage);
+      step.release(running.stage);
       running.task.close();
     }
   }
@@ -101,8 +99,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
       if (step.countDeadLetter()) {
         LOG.warnf(failure, "A record that the %s stage cannot read is a dead letter", step.name());
       }
-      String reason = ("%." + REASON_LENGTH + "s").formatted(step.name() + ": " + failure);
-      record.headers().add("reason", reason.getBytes(UTF_8));
+      DeadLetter.explain(record.headers(), step.name(), failure);
       context.forward(record, step.deadLetters());
     }
 

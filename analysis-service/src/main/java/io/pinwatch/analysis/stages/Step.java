@@ -5,11 +5,14 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.pinwatch.analysis.state.CommitHook;
 import io.pinwatch.analysis.state.Shelf;
+import io.pinwatch.service.topics.Topic;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -18,14 +21,18 @@ import org.apache.kafka.streams.Topology;
 
 /** A stage's place in the topology, with its meters and the partitions that it runs on here. */
 final class Step<S extends Stage> {
+  private record Held<S>(S stage, int partition, long sinceNanos) {}
+
   private final String name;
+  private final Topic input;
   private final Function<Task, S> factory;
-  private final List<S> stages = new CopyOnWriteArrayList<>();
+  private final List<Held<S>> held = new CopyOnWriteArrayList<>();
   private final Timer delay;
   private final Counter deadLetters;
 
-  Step(String name, Function<Task, S> factory, MeterRegistry meters) {
+  Step(String name, Topic input, Function<Task, S> factory, MeterRegistry meters) {
     this.name = name;
+    this.input = input;
     this.factory = factory;
     this.delay =
         Timer.builder("pinwatch.analysis.delay")
@@ -39,7 +46,10 @@ final class Step<S extends Stage> {
             .register(meters);
   }
 
-  void addTo(Topology topology, String from, String to, String rejects, Duration history) {
+  void addTo(Topology topology, Function<Topic, String> names, Topic output, Duration history) {
+    String from = names.apply(input);
+    String to = names.apply(output);
+    String rejects = names.apply(Topic.DEAD_LETTERS);
     String source = name + "-source";
     topology
         .addSource(source, new StringDeserializer(), new ByteArrayDeserializer(), from)
@@ -54,8 +64,27 @@ final class Step<S extends Stage> {
     return factory.apply(task);
   }
 
-  List<S> stages() {
-    return stages;
+  void hold(S stage, int partition) {
+    held.add(new Held<>(stage, partition, System.nanoTime()));
+  }
+
+  void release(S stage) {
+    held.removeIf(each -> each.stage().equals(stage));
+  }
+
+  /**
+   * Any thread may ask. A partition that leaves meanwhile has no share, rather than half of one.
+   */
+  <T> List<Share<T>> ask(Function<S, Stream<T>> query) {
+    var shares = new ArrayList<Share<T>>();
+    for (Held<S> each : held) {
+      List<T> items = query.apply(each.stage()).toList();
+      if (held.contains(each)) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - each.sinceNanos());
+        shares.add(new Share<>(input, each.partition(), millis, items));
+      }
+    }
+    return shares;
   }
 
   void processed(long writtenAt) {

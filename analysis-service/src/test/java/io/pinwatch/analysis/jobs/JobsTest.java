@@ -1,6 +1,7 @@
 package io.pinwatch.analysis.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.analysis.stages.Analysis;
@@ -11,17 +12,21 @@ import io.pinwatch.run.Job;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
+import io.pinwatch.service.access.Viewer;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.testing.SimulatedNode;
+import jakarta.ws.rs.WebApplicationException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -40,7 +45,8 @@ class JobsTest {
   private static final Instant BOOT = Instant.parse("2026-01-01T00:00:00Z");
 
   private final Analysis analysis = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
-  private final Jobs jobs = new Jobs(() -> analysis, InstantSource.fixed(BOOT));
+  private Viewer viewer = Viewer.OPERATOR;
+  private final Jobs jobs = jobsOn(new Replicas(analysis, _ -> {}, _ -> 1));
   private TopologyTestDriver driver;
 
   @BeforeEach
@@ -190,6 +196,66 @@ class JobsTest {
         .hasSize(3)
         .allMatch(record -> record.headers().lastHeader("reason") != null);
     assertThat(ids("")).containsExactly("j");
+  }
+
+  @Test
+  void ownersSeeAndCountOnlyTheirOwnJobs() throws IOException {
+    play(0, 4, node("a").runs("hers", "ada", 1, 1, 1, 3), node("b").runs("his", "bob", 1, 1, 1, 3));
+    String uploaded = upload(run("his")).jobId(0);
+    viewer = new Viewer(false, "ada", Set.of());
+
+    for (Jobs replica : List.of(jobs, withoutPartitions())) {
+      JobPage page = replica.search(JobQuery.of("", 0, 9));
+      assertThat(page.rows()).extracting(row -> row.job().id()).containsExactly("hers");
+      assertThat(page.total()).isEqualTo(1);
+      assertThat(replica.search(JobQuery.of("bob", 0, 9)).total()).isZero();
+      assertThat(replica.run("hers")).isPresent();
+      assertThat(replica.run("his")).isEmpty();
+      assertThat(replica.run(uploaded)).isPresent();
+    }
+  }
+
+  @Test
+  void anotherReplicaGivesTheSameAnswers() throws IOException {
+    play(0, 12, node("a").runs("j", "ada", 4, 1, 1, 99), node("b").runs("j", "ada", 2, 2, 3, 9));
+    String uploaded = upload(run("j"), run("j").withName("other")).jobId(0);
+    Jobs other = withoutPartitions();
+
+    assertThat(other.search(JobQuery.of("", 1, 2))).isEqualTo(jobs.search(JobQuery.of("", 1, 2)));
+    assertThat(other.run("j")).contains(run("j"));
+    assertThat(other.siblings(uploaded)).hasSize(2).isEqualTo(jobs.siblings(uploaded));
+  }
+
+  @Test
+  void withoutAPartitionOnlyWhatCannotDependOnItIsAnswered() {
+    play(0, 4, node("a").runs("j", "ada", 1, 1, 1, 3));
+    // The one partition that is claimed twice does not stand in for the missing one.
+    Jobs half = jobsOn(new Replicas(analysis, this::answerOverTheWire, _ -> 2));
+
+    assertThat(half.run("j")).contains(run("j"));
+    assertThatThrownBy(() -> half.run("elsewhere")).hasMessageContaining("503");
+    assertThatThrownBy(() -> half.search(JobQuery.of("", 0, 9)))
+        .isInstanceOfSatisfying(
+            WebApplicationException.class,
+            refusal -> assertThat(refusal.getResponse().getHeaders()).containsKey("Retry-After"));
+  }
+
+  private Jobs jobsOn(Replicas replicas) {
+    return new Jobs(replicas, () -> viewer, InstantSource.fixed(BOOT));
+  }
+
+  private Jobs withoutPartitions() {
+    var idle = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
+    return jobsOn(new Replicas(idle, this::answerOverTheWire, _ -> 1));
+  }
+
+  private <T> void answerOverTheWire(Answer<T> answer) {
+    try {
+      Question<?> received = Wire.readQuestion(Wire.write(answer.question()));
+      answer.add(Wire.readShares(Wire.write(received.askOf(analysis)), answer.question()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static SimulatedNode node(String name) {

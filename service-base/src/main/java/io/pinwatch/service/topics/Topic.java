@@ -10,6 +10,6 @@ public enum Topic {
   SUMMARIES,
   /** Job statuses, keyed like the summaries or the report that they come from. */
   STATUSES,
-  /** Records that the analysis could not read, each with the reason in a header. */
+  /** Records that could not be read, each with the reason in a header. */
   DEAD_LETTERS
 }

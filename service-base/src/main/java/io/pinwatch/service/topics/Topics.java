@@ -11,14 +11,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
@@ -26,12 +31,14 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 @Singleton
 public class Topics {
   private static final int MOST_REPLICAS = 3;
+  private static final int DESCRIBE_MILLIS = 5000;
   private static final Duration SEGMENT = Duration.ofHours(1);
 
   private final Map<String, Object> kafka;
   private final String prefix;
   private final int partitions;
   private final Duration backlog;
+  private final Map<Topic, Integer> partitionCounts = new ConcurrentHashMap<>();
   private int replicas = 1;
 
   Topics(
@@ -59,6 +66,34 @@ public class Topics {
   /** How many copies a new topic gets on this Kafka cluster. */
   public int replicas() {
     return replicas;
+  }
+
+  /** How many a topic really has. The first call asks Kafka, and may throw KafkaException. */
+  public int partitions(Topic topic) {
+    if (!partitionCounts.containsKey(topic)) {
+      countPartitions();
+    }
+    return Objects.requireNonNull(partitionCounts.get(topic));
+  }
+
+  private void countPartitions() {
+    try (Admin admin = Admin.create(clientSettings())) {
+      var described =
+          admin
+              .describeTopics(
+                  Stream.of(Topic.values()).map(this::name).toList(),
+                  new DescribeTopicsOptions().timeoutMs(DESCRIBE_MILLIS))
+              .allTopicNames()
+              .get();
+      for (Topic topic : Topic.values()) {
+        partitionCounts.put(
+            topic, Objects.requireNonNull(described.get(name(topic))).partitions().size());
+      }
+    } catch (ExecutionException e) {
+      throw new KafkaException(e);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
   }
 
   void create(@Observes @Priority(100) StartupEvent unused) throws InterruptedException {
