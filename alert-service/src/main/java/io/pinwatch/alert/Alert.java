@@ -1,62 +1,108 @@
 package io.pinwatch.alert;
 
+import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
+import io.pinwatch.run.Kind;
 import io.pinwatch.service.Links;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finding as Alertmanager's v2 API takes it.
+ * A finding as Alertmanager's v2 API takes it. Times are epoch milliseconds.
  *
  * @param labels its identity
+ * @param openAt the latest time at which the finding is known to have been open
  */
-record Alert(Map<String, String> labels, Job job, Finding finding) {
+record Alert(
+    Map<String, String> labels, Kind kind, String summary, String fix, long startsAt, long openAt) {
+  private static final String PREFIX = "Pinwatch";
+
+  /** Selects them among the alerts that an Alertmanager holds. */
+  static final String MATCHER = "alertname=~\"" + PREFIX + ".+\"";
+
   static Alert of(Job job, Finding finding) {
     var labels = new TreeMap<String, String>();
-    labels.put("alertname", "Pinwatch" + camelCase(finding.kind().id()));
+    labels.put("alertname", nameOf(finding.kind()));
     labels.put("job_id", job.id());
     labels.put("cause", finding.cause().id());
     labels.put("severity", finding.severity().id());
     labels.compute("cluster", (_, _) -> job.cluster());
     labels.compute("user", (_, _) -> job.user());
     labels.compute("namespace", (_, _) -> job.namespace());
-    return new Alert(labels, job, finding);
+    double opened = Objects.requireNonNullElse(finding.openedSeconds(), 0.0);
+    long startsAt = Math.min(job.sampledAt(), job.startedAt() + Math.round(opened * 1000));
+    return new Alert(
+        labels, finding.kind(), finding.summary(), finding.fix(), startsAt, job.sampledAt());
   }
 
-  private static String camelCase(String hyphenated) {
-    return Stream.of(hyphenated.split("-"))
+  /** One that Alertmanager holds. Empty if it is not a finding's, such as a rule's. */
+  static Optional<Alert> parse(JsonObject held) {
+    var labels = new TreeMap<String, String>();
+    held.getJsonObject("labels")
+        .forEach(label -> labels.put(label.getKey(), "" + label.getValue()));
+    JsonObject annotations = held.getJsonObject("annotations");
+    return Stream.of(Cause.values())
+        .filter(cause -> cause.id().equals(labels.get("cause")))
+        .map(Cause::kind)
+        .filter(kind -> nameOf(kind).equals(labels.get("alertname")))
+        .findFirst()
+        .map(
+            kind ->
+                new Alert(
+                    labels,
+                    kind,
+                    annotations.getString("summary", ""),
+                    annotations.getString("fix", ""),
+                    Instant.parse(held.getString("startsAt")).toEpochMilli(),
+                    Instant.parse(held.getString("updatedAt")).toEpochMilli()));
+  }
+
+  private static String nameOf(Kind kind) {
+    return Stream.of(kind.id().split("-"))
         .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
-        .collect(Collectors.joining());
+        .collect(Collectors.joining("", PREFIX, ""));
+  }
+
+  String jobId() {
+    return labels.getOrDefault("job_id", "");
+  }
+
+  /**
+   * Whether a status that lacks the finding shows that it has closed. One that is read again may be
+   * from before it opened.
+   */
+  boolean isOutdatedBy(Job job) {
+    return Objects.equals(job.cluster(), labels.get("cluster"))
+        && job.sampledAt() >= (job.state() == Job.State.ENDED ? startsAt : openAt);
   }
 
   /** An end that is not after now resolves the alert. */
   JsonObject toJson(long now, long endsAt, @Nullable String publicUrl) {
-    double opened = Objects.requireNonNullElse(finding.openedSeconds(), 0.0);
-    // Alertmanager refuses an alert that ends before it starts.
-    long startsAt = Math.min(now, job.startedAt() + Math.round(opened * 1000));
-    var annotations = JsonObject.of("summary", finding.summary(), "fix", finding.fix());
+    var annotations = JsonObject.of("summary", summary, "fix", fix);
     var json =
         JsonObject.of(
             "labels",
             labels,
             "annotations",
             annotations,
+            // Alertmanager refuses an alert that ends before it starts.
             "startsAt",
-            Instant.ofEpochMilli(startsAt).toString(),
+            Instant.ofEpochMilli(Math.min(now, startsAt)).toString(),
             "endsAt",
             Instant.ofEpochMilli(endsAt).toString());
     if (publicUrl != null) {
-      String link = Links.toJob(publicUrl, job.id());
+      String link = Links.toJob(publicUrl, jobId());
       annotations.put("link", link);
-      annotations.put("runbook_url", Links.under(publicUrl, finding.kind().manualPath()));
+      annotations.put("runbook_url", Links.under(publicUrl, kind.manualPath()));
       json.put("generatorURL", link);
     }
     return json;

@@ -6,8 +6,10 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.service.Links;
 import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -24,6 +26,13 @@ final class Alertmanager implements Runnable {
   private static final Duration PAUSE = Duration.ofMillis(500);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  /**
+   * After a standstill this long, another replica may have our jobs, and Kafka needs time to say
+   * so.
+   */
+  private static final Duration STANDSTILL = Duration.ofSeconds(5);
+
   private static final int BATCH = 256;
 
   private final URI endpoint;
@@ -34,6 +43,7 @@ final class Alertmanager implements Runnable {
   private final Counter sent;
   private final Counter failures;
   private boolean failing;
+  private int takeovers;
 
   Alertmanager(String url, @Nullable String publicUrl, Board board, MeterRegistry meters) {
     this.endpoint = URI.create(Links.under(url, "/api/v2/alerts"));
@@ -57,8 +67,12 @@ final class Alertmanager implements Runnable {
   public void run() {
     try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       while (true) {
+        long began = System.nanoTime();
         deliver(client);
         Thread.sleep(failing ? PAUSE_AFTER_FAILURE : PAUSE);
+        if (System.nanoTime() - began > STANDSTILL.toNanos()) {
+          Thread.sleep(STANDSTILL);
+        }
       }
     } catch (InterruptedException _) {
       // The service is stopping.
@@ -75,12 +89,31 @@ final class Alertmanager implements Runnable {
         sent.increment(batch.size());
         failing = false;
       }
+      adoptAfterTakeover(client, now);
     } catch (IOException | RuntimeException e) {
       if (!failing) {
         LOG.warnf("Alertmanager at %s takes no alerts (%s); trying on", name, e);
       }
       failing = true;
       failures.increment();
+    }
+  }
+
+  /** Alertmanager is the record of what other replicas, or this one before a restart, raised. */
+  private void adoptAfterTakeover(HttpClient client, long now)
+      throws IOException, InterruptedException {
+    int current = board.takeovers();
+    if (current != takeovers) {
+      URI ours = URI.create(endpoint + "?filter=" + URLEncoder.encode(Alert.MATCHER, UTF_8));
+      HttpResponse<String> held = send(client, HttpRequest.newBuilder(ours));
+      // Behind a proxy that only lets alerts in, they lapse instead.
+      if (held.statusCode() / 100 != 4) {
+        for (Object alert : new JsonArray(bodyOf(held))) {
+          Alert.parse((JsonObject) alert).ifPresent(found -> outbox.adopt(found, now));
+        }
+      }
+      takeovers = current;
+      failing = false;
     }
   }
 
@@ -93,16 +126,24 @@ final class Alertmanager implements Runnable {
     }
     HttpRequest.Builder request =
         HttpRequest.newBuilder(endpoint)
-            .timeout(TIMEOUT)
             .header("Content-Type", "application/json")
             .POST(HttpRequest.BodyPublishers.ofString(alerts.encode()));
+    bodyOf(send(client, request));
+  }
+
+  private HttpResponse<String> send(HttpClient client, HttpRequest.Builder request)
+      throws IOException, InterruptedException {
     if (endpoint.getUserInfo() != null) {
       byte[] credentials = endpoint.getUserInfo().getBytes(UTF_8);
       request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
     }
-    int status = client.send(request.build(), HttpResponse.BodyHandlers.discarding()).statusCode();
-    if (status / 100 != 2) {
-      throw new IOException("it answers " + status);
+    return client.send(request.timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  private static String bodyOf(HttpResponse<String> answer) throws IOException {
+    if (answer.statusCode() / 100 != 2) {
+      throw new IOException("it answers " + answer.statusCode());
     }
+    return answer.body();
   }
 }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The current jobs on this replica's partitions. No other replica has them, so nothing doubles. */
 @Singleton
@@ -20,6 +21,7 @@ class Board {
 
   private final Map<String, KnownJob> jobs = new ConcurrentHashMap<>();
   private final Map<String, Map<String, Snapshot>> snapshots = new ConcurrentHashMap<>();
+  private final AtomicInteger takeovers = new AtomicInteger();
   private long sweptAt;
 
   /** Takes in a status of any age, and returns the findings that it opens. */
@@ -30,13 +32,13 @@ class Board {
     }
     KnownJob before = jobs.get(status.getId());
     if (status.hasSnapshot()) {
-      if (before != null) {
+      if (before != null && !before.hasEnded()) {
         keep(status.getId(), status.getSnapshot());
       }
       return List.of();
     }
     KnownJob after = KnownJob.of(status, partition, now);
-    if (before == null ? !after.isFresh(now) : status.getSampledAt() < before.job().sampledAt()) {
+    if (before == null ? !after.isFresh(now) : !after.replaces(before)) {
       return List.of();
     }
     jobs.put(status.getId(), after);
@@ -76,7 +78,16 @@ class Board {
 
   List<KnownJob> jobs(long now) {
     sweep(now);
-    return List.copyOf(jobs.values());
+    return jobs.values().stream().filter(job -> job.isShown(now)).toList();
+  }
+
+  void countTakeover() {
+    takeovers.incrementAndGet();
+  }
+
+  /** How often this replica has been given partitions. */
+  int takeovers() {
+    return takeovers.get();
   }
 
   void forget(Collection<Integer> partitions) {

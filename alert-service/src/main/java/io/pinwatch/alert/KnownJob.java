@@ -68,8 +68,22 @@ record KnownJob(
     return uploaded || now - job.sampledAt() < FRESH;
   }
 
+  boolean hasEnded() {
+    return job.state() == Job.State.ENDED && !uploaded;
+  }
+
+  /** After a crash or a pause, the analysis says again what it has said before. */
+  boolean replaces(KnownJob before) {
+    long newer = job.sampledAt() - before.job.sampledAt();
+    return newer > 0 || (newer == 0 && (hasEnded() || !before.hasEnded()));
+  }
+
+  boolean isShown(long now) {
+    return !hasEnded() || now - receivedAt < AFTER_END;
+  }
+
+  /** An end is remembered until no repeat of an earlier status could pass for fresh. */
   boolean isGone(long now) {
-    boolean ended = job.state() == Job.State.ENDED && !uploaded;
-    return now - receivedAt >= (ended ? AFTER_END : UNHEARD);
+    return now - receivedAt >= (hasEnded() ? FRESH : UNHEARD);
   }
 }

@@ -1,6 +1,7 @@
 package io.pinwatch.alert;
 
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Job;
 import io.pinwatch.run.Severity;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,12 +15,17 @@ import java.util.Set;
  * What one Alertmanager has yet to hear: new alerts, open ones that are due again, and the end of
  * those that have closed. An alert whose job has left the board is not resolved, since another
  * replica may have it now; if none has, it lapses.
+ *
+ * <p>A finding that is heard of late must stay open for as long as it is late. A backlog that is
+ * read quickly therefore raises only what is still open at its end.
  */
 final class Outbox {
   static final long RESEND = Duration.ofSeconds(30).toMillis();
 
   /** How long Alertmanager holds an alert that is not sent again. It outlasts a restart. */
   static final long LAPSE = Duration.ofMinutes(5).toMillis();
+
+  private static final long ON_TIME = Duration.ofSeconds(5).toMillis();
 
   record Notice(Alert alert, boolean resolved) {}
 
@@ -29,36 +35,49 @@ final class Outbox {
     long openAt;
     boolean closed;
 
-    Firing(Alert alert) {
+    Firing(Alert alert, long openAt) {
       this.alert = alert;
+      this.openAt = openAt;
     }
   }
 
   private final Map<Map<String, String>, Firing> firing = new HashMap<>();
+  private final Map<Map<String, String>, Long> waitingSince = new HashMap<>();
+
+  /** Takes over an alert that an earlier replica raised, to keep or resolve as its job requires. */
+  void adopt(Alert alert, long now) {
+    var state = new Firing(alert, now);
+    state.deliveredAt = alert.openAt();
+    firing.putIfAbsent(alert.labels(), state);
+  }
 
   List<Notice> due(List<KnownJob> jobs, long now) {
-    Set<String> present = new HashSet<>();
+    Map<String, Job> present = new HashMap<>();
     Set<Map<String, String>> open = new HashSet<>();
     for (KnownJob job : jobs) {
-      present.add(job.job().id());
+      present.put(job.job().id(), job.job());
       for (Finding finding : job.open()) {
-        Alert alert = Alert.of(job.job(), finding);
-        if (finding.severity() != Severity.INFO
-            && (job.isFresh(now) || firing.containsKey(alert.labels()))) {
+        if (finding.severity() != Severity.INFO) {
+          Alert alert = Alert.of(job.job(), finding);
           open.add(alert.labels());
-          keepOpen(alert, now);
+          if (firing.containsKey(alert.labels()) || mayRaise(alert, job, now)) {
+            keepOpen(alert, now);
+          }
         }
       }
     }
+    waitingSince.keySet().retainAll(open);
     firing.values().removeIf(state -> now - state.openAt > LAPSE);
+
     var notices = new ArrayList<Notice>();
     firing.forEach(
         (labels, state) -> {
+          Job job = present.get(state.alert.jobId());
           if (open.contains(labels)) {
             if (now - state.deliveredAt >= RESEND) {
               notices.add(new Notice(state.alert, false));
             }
-          } else if (state.closed || present.contains(state.alert.job().id())) {
+          } else if (state.closed || (job != null && state.alert.isOutdatedBy(job))) {
             state.closed = true;
             notices.add(new Notice(state.alert, true));
           }
@@ -66,11 +85,19 @@ final class Outbox {
     return notices;
   }
 
+  private boolean mayRaise(Alert alert, KnownJob job, long now) {
+    long since = waitingSince.computeIfAbsent(alert.labels(), _ -> now);
+    long late = job.receivedAt() - job.job().sampledAt() - ON_TIME;
+    return job.isFresh(now) && now - since >= late;
+  }
+
   private void keepOpen(Alert alert, long now) {
-    Firing state = firing.computeIfAbsent(alert.labels(), _ -> new Firing(alert));
-    state.alert = alert;
+    Firing state = firing.computeIfAbsent(alert.labels(), _ -> new Firing(alert, now));
+    if (alert.openAt() >= state.alert.openAt()) {
+      state.alert = alert;
+      state.closed = false;
+    }
     state.openAt = now;
-    state.closed = false;
   }
 
   void delivered(Notice notice, long now) {

@@ -37,10 +37,13 @@ class Statuses implements KafkaConsumerRebalanceListener {
 
   private final Board board;
   private final Event<FindingOpened> openings;
+  private final DeadLetters deadLetters;
   private final Counter unreadable;
   private final SequencedMap<String, byte[]> waiting = new LinkedHashMap<>();
 
-  Statuses(Board board, Event<FindingOpened> openings, MeterRegistry meters) {
+  Statuses(
+      Board board, Event<FindingOpened> openings, DeadLetters deadLetters, MeterRegistry meters) {
+    this.deadLetters = deadLetters;
     this.board = board;
     this.openings = openings;
     this.unreadable =
@@ -57,9 +60,10 @@ class Statuses implements KafkaConsumerRebalanceListener {
         accept(record);
       } catch (InvalidProtocolBufferException | RuntimeException e) {
         if (unreadable.count() == 0) {
-          LOG.warnf(e, "Skipping job statuses that cannot be read");
+          LOG.warnf(e, "A job status that cannot be read is a dead letter");
         }
         unreadable.increment();
+        deadLetters.send(record, e);
       }
     }
   }
@@ -99,6 +103,9 @@ class Statuses implements KafkaConsumerRebalanceListener {
               }
             });
     starts.forEach(consumer::seek);
+    if (!partitions.isEmpty()) {
+      board.countTakeover();
+    }
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.pinwatch.wire.Snapshot;
 import io.pinwatch.wire.SnapshotThreads;
 import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.GaugeMetricFamily;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -93,7 +92,12 @@ final class ThreadSeries {
       overBudget += cost;
     } else {
       budget -= cost;
-      addThreads(job, snapshot.getNode(), tableOf(snapshot));
+      try {
+        addThreads(job, snapshot.getNode(), SnapshotThreads.parseFrom(snapshot.getTable()));
+      } catch (InvalidProtocolBufferException | IndexOutOfBoundsException _) {
+        // A table is first read here, and a broken one must not fail the whole scrape.
+        overBudget += cost;
+      }
     }
   }
 
@@ -115,14 +119,6 @@ final class ThreadSeries {
       var withPu = new ArrayList<>(labels.get(table.getCellThread(cell)));
       withPu.add(Integer.toString(table.getCellPu(cell)));
       onPu.addMetric(withPu, table.getCellShare(cell) / 1000.0);
-    }
-  }
-
-  private static SnapshotThreads tableOf(Snapshot snapshot) {
-    try {
-      return SnapshotThreads.parseFrom(snapshot.getTable());
-    } catch (InvalidProtocolBufferException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

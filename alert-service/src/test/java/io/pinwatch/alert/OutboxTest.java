@@ -5,6 +5,9 @@ import static io.pinwatch.alert.Samples.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.wire.JobStatus;
+import io.vertx.core.json.JsonObject;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -88,6 +91,73 @@ class OutboxTest {
     now += 60_000;
 
     assertThat(deliver()).containsExactly("resolved warning");
+  }
+
+  @Test
+  void aBacklogRaisesOnlyWhatIsStillOpenAtItsEnd() {
+    long outage = now - 50_000;
+    var sent = new ArrayList<String>();
+    for (long sampled = outage; sampled <= now; sampled += 1000, now += 100) {
+      hear(
+          sampled < outage + 30_000 ? status("over", sampled, "warning") : status("over", sampled));
+      hear(status("lasting", sampled, "critical"));
+      sent.addAll(deliver());
+    }
+
+    assertThat(sent).containsExactly("firing critical");
+  }
+
+  @Test
+  void aSteadyLagDelaysAnAlertButDoesNotLoseIt() {
+    hear(status("j", now - 40_000, "warning"));
+    assertThat(deliver()).isEmpty();
+    now += 40_000;
+    hear(status("j", now - 40_000, "warning"));
+
+    assertThat(deliver()).containsExactly("firing warning");
+  }
+
+  @Test
+  void aRepeatAfterTheEndDoesNotBringTheJobBack() {
+    long end = now;
+    hear(status("j", end, "warning").setEnded(true));
+    now += 15_000;
+    assertThat(board.jobs(now)).isEmpty();
+    hear(status("j", end, "warning"));
+
+    assertThat(board.jobs(now)).isEmpty();
+  }
+
+  @Test
+  void anAdoptedAlertIsResolvedOnlyByALaterStatusOfItsOwnJob() {
+    hear(status("j", now, "warning"));
+    Alert raised = new Outbox().due(board.jobs(now), now).getFirst().alert();
+    board.forget(List.of(0));
+    JsonObject held = new JsonObject(raised.toJson(now, now, null).encode());
+    held.put("updatedAt", Instant.ofEpochMilli(now).toString());
+    outbox.adopt(Alert.parse(held).orElseThrow(), now);
+
+    hear(status("j", now - 20_000));
+    assertThat(deliver()).isEmpty();
+    hear(status("j", now + 1000).setCluster("another"));
+    assertThat(deliver()).isEmpty();
+    hear(status("j", now + 2000));
+    assertThat(deliver()).containsExactly("resolved warning");
+  }
+
+  @Test
+  void underChurnTheBoardLevelsOff() {
+    for (int second = 0; second < 900; second++, now += 1000) {
+      hear(status("ends" + second, now, "warning"));
+      hear(status("falls silent" + second, now, "warning"));
+      deliver();
+      hear(status("ends" + second, now, "warning").setEnded(true));
+    }
+
+    assertThat(board.jobs(now)).hasSizeBetween(600, 610);
+    now += 600_000;
+    assertThat(board.jobs(now)).isEmpty();
+    assertThat(deliver()).isEmpty();
   }
 
   private void hear(JobStatus.Builder status) {
