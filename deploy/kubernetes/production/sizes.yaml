@@ -20,6 +20,7 @@ metadata:
   name: analysis
   namespace: pinwatch
 spec:
+  replicas: 2
   template:
     spec:
       containers:

@@ -1,11 +1,13 @@
-# One replica: several would share the work, but each could answer only for its own share of the jobs.
+# Replicas share the partitions, keep copies of each other's state, and ask each other at their pods' addresses.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   name: analysis
 spec:
-  replicas: 1
   serviceName: services
+  podManagementPolicy: Parallel
+  # In a rolling restart, time to catch up on its copies before the next replica stops.
+  minReadySeconds: 30
   selector:
     matchLabels:
       app.kubernetes.io/name: analysis

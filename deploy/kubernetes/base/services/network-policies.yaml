@@ -1,4 +1,4 @@
-# Pods here reach each other. From elsewhere, only what another policy names gets in.
+# Pods here reach each other, as the replicas of the analysis must. From elsewhere, only what another policy names gets in.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -63,7 +63,7 @@ spec:
             severity: warning
           annotations:
             summary: The {{ $labels.stage }} stage is {{ $value | humanizeDuration }} behind. Past a minute, findings open no alerts.
-            fix: Give the analysis more cores, and raise PINWATCH_ANALYSIS_THREADS to match.
+            fix: Add a replica of the analysis, or give it more cores and raise PINWATCH_ANALYSIS_THREADS to match.
 
         # A stage that takes no records reports no delay.
         - alert: PinwatchAnalysisStalled
@@ -78,12 +78,14 @@ spec:
             fix: Read its log. It may be restoring its state, or have lost Kafka.
 
         - alert: PinwatchDeadLetters
-          expr: sum by (stage) (increase(pinwatch_analysis_dead_letters_total[10m])) > 0
+          expr: |
+            sum by (stage) (increase(pinwatch_analysis_dead_letters_total[10m])) > 0
+              or label_replace(sum(increase(pinwatch_alert_unreadable_statuses_total[10m])), "stage", "alert", "", "") > 0
           labels:
             severity: warning
           annotations:
             summary: The {{ $labels.stage }} stage has set records aside that it cannot read.
-            fix: The topic of dead letters has each with its reason. Upgrade the analysis before the ingest service.
+            fix: The topic of dead letters has each with its reason. Upgrade the alert service first, then the analysis, then the ingest service.
 
         - alert: PinwatchAlertsUndelivered
           expr: sum by (alertmanager) (rate(pinwatch_alert_failures_total[2m])) > 0

@@ -67,7 +67,7 @@ class ProductionIT {
         "--from-file=sasl.jaas.config=jaas",
         "--from-file=ca.crt=tls.crt");
 
-    kubelet = new Kubelet(sandbox, cluster, 6);
+    kubelet = new Kubelet(sandbox, cluster, 7);
     Brokers.awaitListening(sandbox, broker, Sandbox.GATEWAY, "9093");
     kubelet.start("ingest", "analysis", "alert", "collector");
     tokens = kubelet.pod("ingest").data("Secret", "pinwatch-tokens");
@@ -107,6 +107,15 @@ class ProductionIT {
                     .containsPattern("pinwatch_thread_pu_ratio\\{job_id=\"solver\".*rank=\"3\"")
                     .contains("pinwatch_job_traced_migrations_total{job_id=\"solver\"")
                     .containsPattern("pinwatch_node_blind\\{.*node=\"node1\".*} 0"));
+    assertThat(kubelet.pods("analysis")).hasSize(2);
+    for (Pod replica : kubelet.pods("analysis")) {
+      String list = replica.url("/api/v1/jobs");
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(sandbox.get(list, "--oauth2-bearer", tokens.get("read")))
+                      .contains("solver"));
+    }
     solver.close();
     // Bits 2, 19 and 38: DAC_READ_SEARCH, SYS_PTRACE and PERFMON.
     assertThat(kubelet.statusOfJvm("collector")).content().contains("CapPrm:\t0000004000080004\n");
@@ -126,7 +135,7 @@ class ProductionIT {
     assertThat(Json.object(service, "/metadata/labels").getString(text(monitor, "/spec/jobLabel")))
         .isEqualTo("pinwatch");
     assertThat(text(service, "/spec/ports/0/name")).isEqualTo(text(endpoint, "/port"));
-    assertThat(kubelet.pods(service)).hasSize(5);
+    assertThat(kubelet.pods(service)).hasSize(6);
     String token = tokens.get(text(endpoint, "/authorization/credentials/key"));
     return kubelet.pods(service).stream()
         .map(pod -> sandbox.get(pod.url(text(endpoint, "/path")), "--oauth2-bearer", token))

@@ -72,6 +72,7 @@ tests:
       - {series: 'pinwatch_analysis_delay_seconds_count{stage="jobs"}', values: 0+60x20}
       - {series: 'pinwatch_analysis_delay_seconds_sum{stage="jobs"}', values: 0+2400x20}
       - {series: 'pinwatch_analysis_dead_letters_total{stage="nodes"}', values: 0+1x20}
+      - {series: pinwatch_alert_unreadable_statuses_total, values: 0+1x20}
       - {series: 'pinwatch_alert_failures_total{alertmanager="m"}', values: 0+20x20}
     promql_expr_test:
       - expr: count by (alertname, service) (ALERTS{alertstate="firing"})
@@ -83,7 +84,7 @@ tests:
           - {labels: '{alertname="PinwatchNoFrames"}', value: 1}
           - {labels: '{alertname="PinwatchFramesRejected"}', value: 1}
           - {labels: '{alertname="PinwatchAnalysisLagging"}', value: 1}
-          - {labels: '{alertname="PinwatchDeadLetters"}', value: 1}
+          - {labels: '{alertname="PinwatchDeadLetters"}', value: 2}
           - {labels: '{alertname="PinwatchAlertsUndelivered"}', value: 1}
 
   - name: with nothing to scrape, each service is down
