@@ -282,5 +282,17 @@
         </plugins>
       </build>
     </profile>
+    <!-- For scripts/fuzz. The tests replay its seeds and findings without Jazzer. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

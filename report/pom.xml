@@ -21,6 +21,11 @@
       <artifactId>core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pinwatch</groupId>
+      <artifactId>core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

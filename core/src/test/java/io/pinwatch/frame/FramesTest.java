@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
-import io.pinwatch.run.Run;
-import io.pinwatch.testing.Replay;
 import io.pinwatch.testing.SimulatedJob;
 import io.pinwatch.testing.SimulatedNode;
 import io.pinwatch.topology.PuSet;
@@ -16,11 +13,7 @@ import io.pinwatch.wire.Machine;
 import io.pinwatch.wire.ProcessSample;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.List;
-import java.util.Random;
 import java.util.function.Consumer;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class FramesTest {
@@ -103,29 +96,5 @@ class FramesTest {
                 .addSplitPu(0)
                 .addSplitMicros(1),
         "out of range");
-  }
-
-  @Property(tries = 3000, seed = "4")
-  void aDamagedFrameIsRefusedOrAnalysedWithoutACrash(@ForAll long seed) {
-    var node = new SimulatedNode("n1", 4);
-    node.job()
-        .traced()
-        .limitedTo(2, 5, false)
-        .process(100, 1, "solver", 0, "OMP_PLACES=cores")
-        .threads(4, (thread, index) -> thread.pinned(index % 2).hops(3, 9).runs(0.5, 0.5));
-    var random = new Random(seed);
-    byte[] bytes = node.frame(3).toByteArray();
-    bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
-    Frame damaged;
-    try {
-      damaged = Frames.decode(Frames.encode(Frame.parseFrom(bytes)));
-    } catch (BadFrameException | InvalidProtocolBufferException refused) {
-      assertThat(refused.getMessage()).isNotBlank();
-      return;
-    }
-
-    Run run = new Replay().send(List.of(node.frame(2), damaged, node.frame(4)));
-
-    assertThat(run.metrics().cpuSeconds()).isGreaterThanOrEqualTo(6);
   }
 }

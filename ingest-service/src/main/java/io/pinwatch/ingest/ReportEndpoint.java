@@ -1,10 +1,11 @@
 package io.pinwatch.ingest;
 
+import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.ingest.Rejection.Reason;
+import io.pinwatch.report.PackedRuns;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.Reports;
-import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.topics.Topic;
@@ -16,12 +17,10 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 
 /** {@code POST /api/v1/reports}: a report file, each of whose runs becomes a job. */
 @Singleton
@@ -31,7 +30,7 @@ class ReportEndpoint {
   // One at a time, since a report takes many times its size while it is read.
   private final WorkerExecutor reader;
 
-  private record Upload(UploadId id, int runs, ByteArrayOutputStream event) {}
+  private record Upload(UploadId id, int runs, ByteString event) {}
 
   ReportEndpoint(Events events, Vertx vertx) {
     this.events = events;
@@ -52,24 +51,25 @@ class ReportEndpoint {
   }
 
   private Future<?> publish(RoutingContext context, Upload upload) {
-    byte[] event = upload.event().toByteArray();
+
     return events
-        .write(Topic.REPORTS, upload.id().text(), event, System.currentTimeMillis())
+        .write(
+            Topic.REPORTS,
+            upload.id().text(),
+            upload.event().toByteArray(),
+            System.currentTimeMillis())
         .onSuccess(_ -> answer(context, upload));
   }
 
   private static Upload read(String name, byte[] body) throws IOException {
-    List<Run> runs;
     try {
-      runs = Reports.read(name, body);
+      List<Run> runs = Reports.read(name, body);
+      return new Upload(
+          UploadId.of(body), runs.size(), ByteString.copyFrom(PackedRuns.pack(name, runs)));
     } catch (ReportException e) {
-      throw new Rejection(Reason.INVALID, String.valueOf(e.getMessage()));
+      throw new Rejection(
+          e.tooLarge() ? Reason.TOO_LARGE : Reason.INVALID, String.valueOf(e.getMessage()));
     }
-    var event = new ByteArrayOutputStream();
-    try (var packed = new GZIPOutputStream(event)) {
-      RunJson.write(runs, packed);
-    }
-    return new Upload(UploadId.of(body), runs.size(), event);
   }
 
   private static void answer(RoutingContext context, Upload upload) {

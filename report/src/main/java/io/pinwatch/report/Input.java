@@ -1,5 +1,7 @@
 package io.pinwatch.report;
 
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,23 +13,29 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** One file's content, from a disk, an archive or an upload. */
-final class Input {
+public final class Input {
   /** For a file on the user's own machine. A page takes over a kilobyte for each thread. */
   private static final int MAX_FILE_BYTES = 256 << 20;
 
   private static final int SNIFFED_BYTES = 4096;
 
-  final String name;
+  private static final Pattern HTML = Pattern.compile("\\s*+<[!?a-zA-Z]");
+
+  public final String name;
+  public final Allowance allowance;
   final byte[] content;
 
-  Input(String name, byte[] content) {
+  Input(String name, byte[] content, Allowance allowance) {
     this.name = name;
     this.content = content;
+    this.allowance = allowance;
   }
 
   static Input of(Path path) {
@@ -39,10 +47,10 @@ final class Input {
                 ? Files.readAllBytes(path)
                 : in.readNBytes(MAX_FILE_BYTES + 1);
         if (content.length <= MAX_FILE_BYTES) {
-          return new Input(path.toString(), content);
+          return new Input(path.toString(), content, Allowance.ofFile());
         }
       }
-      throw new ReportException(
+      throw ReportException.beyondLimit(
           path.toString(), "is larger than the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
     } catch (IOException e) {
       throw unreadable(path, e);
@@ -72,12 +80,25 @@ final class Input {
   }
 
   boolean isJson() {
-    return decode(Arrays.copyOf(content, Math.min(content.length, SNIFFED_BYTES)))
-        .stripLeading()
-        .startsWith("{");
+    return start().stripLeading().startsWith("{");
   }
 
-  String text() {
+  public boolean isHtml() {
+    return HTML.matcher(start()).lookingAt();
+  }
+
+  private String start() {
+    return decode(Arrays.copyOf(content, Math.min(content.length, SNIFFED_BYTES)));
+  }
+
+  /** The runs of a saved document. */
+  List<Run> savedRuns() {
+    allowance.admit(this);
+    return RunJson.read(name, content);
+  }
+
+  public String text() {
+    allowance.admit(this);
     String text = decode(content);
     if (text.isBlank()) {
       throw new ReportException(name, 1, "the file is empty");

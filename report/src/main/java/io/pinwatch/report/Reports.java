@@ -2,7 +2,6 @@ package io.pinwatch.report;
 
 import io.pinwatch.findings.Diagnosis;
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.maqao.MaqaoReport;
 import io.pinwatch.run.Run;
 import java.nio.file.Files;
@@ -18,6 +17,9 @@ public final class Reports {
   /** The largest upload. */
   public static final int MAX_BYTES = 64 << 20;
 
+  /** In an upload or a MAQAO report. */
+  public static final int MAX_RUNS = 1000;
+
   private final List<Run> runs = new ArrayList<>();
 
   // Files of one sort that follow each other may be parts of one run, and are gathered here.
@@ -27,14 +29,18 @@ public final class Reports {
   private Reports() {}
 
   /**
-   * Reads one file's content.
+   * Reads an upload.
    *
    * @param name for messages, and for a run that has no name of its own
    */
   public static List<Run> read(String name, byte[] content) {
     var reports = new Reports();
-    reports.add(new Input(name, content));
-    return reports.finish();
+    reports.add(new Input(name, content, Allowance.ofUpload()));
+    List<Run> runs = reports.finish();
+    if (runs.size() > MAX_RUNS) {
+      throw tooManyRuns(name);
+    }
+    return runs;
   }
 
   /** Reads files and result directories, and joins the pages, or the ranks, of one run. */
@@ -49,6 +55,10 @@ public final class Reports {
       }
     }
     return reports.finish();
+  }
+
+  public static ReportException tooManyRuns(String file) {
+    return ReportException.beyondLimit(file, "a report may hold at most " + MAX_RUNS + " runs");
   }
 
   static ReportException foreign(Input input) {
@@ -66,7 +76,7 @@ public final class Reports {
       addSaved(input);
     } else {
       finishSaved();
-      if (!pages.add(input.name, input.text(), input.stem())) {
+      if (!pages.add(input, input.stem())) {
         throw foreign(input);
       }
     }
@@ -74,7 +84,7 @@ public final class Reports {
 
   private void addSaved(Input input) {
     finishPages();
-    List<Run> document = RunJson.read(input.name, input.content);
+    List<Run> document = input.savedRuns();
     if (document.isEmpty()) {
       throw new ReportException(input.name, 1, "this JSON document holds no runs");
     }

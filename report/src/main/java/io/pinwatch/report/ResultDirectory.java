@@ -20,11 +20,14 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Picks the files that hold tables out of ONE View's result directories, on disk or in a zip file.
  */
 final class ResultDirectory {
+  private static final int MAX_ENTRIES = 50_000;
+
   private static final Pattern WANTED =
       Pattern.compile(
           "(?i)(?:.*/)?(?:(?<page>topology\\.html)"
@@ -71,25 +74,39 @@ final class ResultDirectory {
 
   static List<Run> read(Input archive) {
     var results = new ResultDirectory(archive.name, archive.stem());
-    int room = Reports.MAX_BYTES;
-    // Files that are not wanted are inflated too, on the way to the next entry.
-    try (var zip = new ZipInputStream(new ByteArrayInputStream(archive.content))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        var input = new Input(archive.name + "/" + entry.getName(), zip.readNBytes(room + 1));
-        room -= input.content.length;
-        if (room < 0) {
-          throw new ReportException(
-              archive.name,
-              "unpacks to more than "
-                  + (Reports.MAX_BYTES >> 20)
-                  + " MiB; give the directory itself to pinwatch report or pinwatch send");
+    try {
+      checkSize(archive);
+      try (var zip = new ZipInputStream(new ByteArrayInputStream(archive.content))) {
+        for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+          String path = entry.getName();
+          if (WANTED.matcher(path).matches()) {
+            var input = new Input(archive.name + "/" + path, zip.readAllBytes(), archive.allowance);
+            results.offer(path, () -> input);
+          }
         }
-        results.offer(entry.getName(), () -> input);
       }
     } catch (IOException | IllegalArgumentException e) {
       throw new ReportException(archive.name, "the zip file is truncated or damaged");
     }
     return results.runs();
+  }
+
+  /** Unpacks everything and keeps nothing, since the sizes that an archive states may be untrue. */
+  private static void checkSize(Input archive) throws IOException {
+    long room = Reports.MAX_BYTES;
+    int entries = 0;
+    try (var zip = new ZipInputStream(new ByteArrayInputStream(archive.content))) {
+      while (zip.getNextEntry() != null) {
+        room -= IOUtils.skip(zip, room + 1);
+        if (room < 0 || ++entries > MAX_ENTRIES) {
+          throw ReportException.beyondLimit(
+              archive.name,
+              "unpacks to more than "
+                  + (room < 0 ? (Reports.MAX_BYTES >> 20) + " MiB" : MAX_ENTRIES + " files")
+                  + "; give the directory itself to pinwatch report or pinwatch send");
+        }
+      }
+    }
   }
 
   private void offer(String path, Supplier<Input> input) {
@@ -116,7 +133,7 @@ final class ResultDirectory {
       for (Entry entry : entries) {
         Input input = entry.input().get();
         String fallback = entry.order() > 0 ? "run_" + entry.order() : label;
-        if (!report.add(input.name, input.text(), fallback) && !entry.optional()) {
+        if (!report.add(input, fallback) && !entry.optional()) {
           throw Reports.foreign(input);
         }
       }

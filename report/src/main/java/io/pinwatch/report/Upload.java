@@ -19,7 +19,7 @@ public final class Upload {
 
   private Upload(Path path, byte[] body) {
     if (body.length > Reports.MAX_BYTES) {
-      throw new ReportException(
+      throw ReportException.beyondLimit(
           path.toString(), "is beyond an upload's limit of " + (Reports.MAX_BYTES >> 20) + " MiB");
     }
     this.name = FilenameUtils.getName(path.toAbsolutePath().normalize().toString());

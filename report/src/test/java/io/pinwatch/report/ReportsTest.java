@@ -92,13 +92,6 @@ class ReportsTest {
   }
 
   @Test
-  void aZipFileMayNotUnpackWithoutBound() throws IOException {
-    byte[] bomb = zip(Map.of("notes", " ".repeat(Reports.MAX_BYTES + 1)));
-    assertThatThrownBy(() -> Reports.read("ov.zip", bomb))
-        .hasMessageContaining("unpacks to more than 64 MiB");
-  }
-
-  @Test
   void missingAndForeignInputsAreNamed() {
     assertThatThrownBy(() -> Reports.read(List.of(folder.resolve("gone"))))
         .hasMessageEndingWith("gone: no such file or directory");

@@ -3,6 +3,7 @@ package io.pinwatch.analysis.stages;
 import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.findings.Diagnosis;
 import io.pinwatch.live.Runs;
+import io.pinwatch.report.PackedRuns;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Node;
@@ -10,11 +11,9 @@ import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobStatus;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
 
 /** From report events to jobs that have ended. A file that is already known changes nothing. */
 final class ReportStage implements Stage {
@@ -31,10 +30,7 @@ final class ReportStage implements Stage {
 
   @Override
   public void accept(String key, byte[] message, long uploadedAt) throws IOException {
-    List<Run> uploaded;
-    try (var document = new GZIPInputStream(new ByteArrayInputStream(message))) {
-      uploaded = RunJson.read(key, document.readAllBytes());
-    }
+    List<Run> uploaded = PackedRuns.unpack(key, message);
     for (int i = 0; i < uploaded.size(); i++) {
       String id = new UploadId(key).jobId(i);
       if (catalog.get(id) == null) {

@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.report.json.RunJson;
+import io.pinwatch.report.PackedRuns;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
@@ -17,7 +17,6 @@ import io.pinwatch.service.topics.Parts;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.testing.SimulatedNode;
 import jakarta.ws.rs.WebApplicationException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -274,12 +272,9 @@ class JobsTest {
   }
 
   private UploadId upload(Run... runs) throws IOException {
-    var event = new ByteArrayOutputStream();
-    try (var packed = new GZIPOutputStream(event)) {
-      RunJson.write(List.of(runs), packed);
-    }
-    UploadId id = UploadId.of(event.toByteArray());
-    send(Topic.REPORTS, id.text(), event.toByteArray(), 0);
+    byte[] event = PackedRuns.pack("upload", List.of(runs));
+    UploadId id = UploadId.of(event);
+    send(Topic.REPORTS, id.text(), event, 0);
     return id;
   }
 

@@ -83,7 +83,7 @@ final class Ring {
       case SWITCH, SWITCH_CPU_WIDE -> {
         if ((misc & OUT) == 0) {
           running = thread;
-          since = time;
+          since = Math.max(since, time);
         } else {
           switches++;
           stop(thread, time, (misc & PREEMPTED) != 0, listener);
@@ -100,7 +100,7 @@ final class Ring {
       }
       case COMM -> {
         // After an exec, this is the first that is heard of a thread which is already running.
-        since = running == 0 ? time : since;
+        since = running == 0 ? Math.max(since, time) : since;
         running = thread;
         listener.renamed((int) word(8), (int) (word(8) >> 32), name());
       }
@@ -108,7 +108,7 @@ final class Ring {
         switches += word(16) / 2;
         lossy = true;
         running = 0;
-        since = time;
+        since = Math.max(since, time);
       }
       default -> {}
     }

@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,31 +55,6 @@ class DamagedTableTest {
 
     assertThat(read.getRegionsCount()).isEqualTo(CELLS - 1);
     assertThat(read.getOverflowed()).isTrue();
-  }
-
-  @Test
-  void anyContentGivesCountsThatAFrameMayHold() throws IOException {
-    var random = new Random(5);
-    int[] extremes = {-1, 0, 1, 2048, 65_536, Integer.MAX_VALUE, Integer.MIN_VALUE};
-    for (int round = 0; round < 150; round++) {
-      ByteBuffer table = sound();
-      byte[] names = new byte[CELLS * TableLayout.SITE_SIZE];
-      random.nextBytes(names);
-      table.put(TableLayout.SITES, names);
-      for (int damage = 0; damage < round; damage++) {
-        int at =
-            switch (random.nextInt(8)) {
-              case 0 -> 4 + random.nextInt(TableLayout.REQUESTED + 4 * CELLS);
-              case 1 -> TableLayout.MEMBERS + random.nextInt(16);
-              default -> TableLayout.CELLS + random.nextInt(CELLS * TableLayout.CELL_SIZE);
-            };
-        table.putInt(at & ~3, extremes[random.nextInt(extremes.length)]);
-      }
-
-      ProcessRegions read = read(table);
-      assertThat(RegionLimits.allow(read)).as("round %d", round).isTrue();
-      assertThat(ProcessRegions.parseFrom(read.toByteArray())).isEqualTo(read);
-    }
   }
 
   @ParameterizedTest

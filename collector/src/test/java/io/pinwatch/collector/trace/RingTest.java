@@ -6,11 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class RingTest {
@@ -107,6 +104,15 @@ class RingTest {
   }
 
   @Test
+  void aRecordThatIsWrittenAfterItsDrainCountsNoTimeTwice() {
+    var kernel = new Kernel(0).write(Ring.SWITCH, 0, 8, 10);
+    drain(100, kernel);
+    drain(200, kernel.write(Ring.SWITCH, Ring.OUT, 8, 98).write(Ring.SWITCH, 0, 9, 99));
+
+    assertThat(heard).containsExactly("9 on 0 100-200");
+  }
+
+  @Test
   void recordsWrapAroundTheEnd() {
     var kernel = new Kernel(0);
     for (int time = 10; time < 1000; time += 10) {
@@ -132,25 +138,6 @@ class RingTest {
     assertThat(heard).containsExactly("9 on 0 80-90");
     assertThat(kernel.ring.lossy).isTrue();
     assertThat(kernel.ring.switches).isEqualTo(2501);
-  }
-
-  @Property(tries = 2000, seed = "6")
-  void anyBytesAreReadToTheirEnd(@ForAll long seed) {
-    var random = new Random(seed);
-    var kernel = new Kernel(0);
-    for (int record = 0; record < 8; record++) {
-      kernel.write(
-          random.nextInt(16),
-          random.nextInt(1 << 16),
-          random.nextInt(),
-          random.nextLong(),
-          random.longs(random.nextInt(4)).toArray());
-    }
-    kernel.memory.put(PAGE + random.nextInt(200), (byte) random.nextInt());
-
-    drain(Long.MAX_VALUE, kernel);
-
-    assertThat(kernel.memory.getLong(Ring.TAIL)).isEqualTo(kernel.memory.getLong(Ring.HEAD));
   }
 
   @Test

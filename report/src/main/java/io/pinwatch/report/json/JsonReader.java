@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.run.Named;
@@ -21,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link JsonWriter} writes. Fields that it does not know are a later release's. */
 public final class JsonReader {
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final int DEEPEST = 64;
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+          .build();
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
@@ -33,6 +39,7 @@ public final class JsonReader {
 
   private final String file;
   private final JsonParser json;
+  private final Map<Class<?>, Object> emptyRecords = new HashMap<>();
 
   private JsonReader(String file, JsonParser json) {
     this.file = file;
@@ -60,6 +67,9 @@ public final class JsonReader {
         throw refusal("more follows the document; give each document as a file of its own");
       }
       return value;
+    } catch (StreamConstraintsException e) {
+      throw ReportException.beyondLimit(
+          file, e.getOriginalMessage().replaceFirst(", from `.*`", ""));
     } catch (JsonProcessingException e) {
       boolean cut =
           e instanceof JsonEOFException || e.getOriginalMessage().contains("end-of-input");
@@ -191,8 +201,13 @@ public final class JsonReader {
     if (!type.isRecord()) {
       throw refusal("\"" + field.name() + "\" is missing");
     }
-    Shape shape = SHAPES.get(type);
-    return construct(shape, new Object[shape.types.size()]);
+    Object empty = emptyRecords.get(type);
+    if (empty == null) {
+      Shape shape = SHAPES.get(type);
+      empty = construct(shape, new Object[shape.types.size()]);
+      emptyRecords.put(type, empty);
+    }
+    return empty;
   }
 
   private void expect(boolean holds, String what) {

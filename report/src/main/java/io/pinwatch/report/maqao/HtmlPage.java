@@ -1,5 +1,6 @@
 package io.pinwatch.report.maqao;
 
+import io.pinwatch.report.Allowance;
 import io.pinwatch.report.ReportException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,19 +10,23 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.StreamParser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows of a saved page. Each is dropped once read, so the page is never whole in memory.
  */
 final class HtmlPage {
-  /** Bounds the memory that markup outside the tables can take. A thread's row has about twelve. */
-  private static final int MAX_ELEMENTS = 4_000_000;
+  /** Elements and attributes outside rows, which stay in memory. */
+  private static final int MAX_MARKUP = 250_000;
 
   private final Page page;
   private final Map<String, String> runNames = new HashMap<>();
 
-  private HtmlPage(String file) {
-    page = new Page(file);
+  private int markupHeld;
+  private @Nullable Element described;
+
+  private HtmlPage(Page page) {
+    this.page = page;
   }
 
   /**
@@ -29,15 +34,16 @@ final class HtmlPage {
    *
    * @param countLines whether rows get their line numbers, which makes parsing far slower
    */
-  static Page read(String file, String html, boolean countLines) {
-    var reader = new HtmlPage(file);
-    int elements = 0;
+  static Page read(String file, String html, Allowance allowance, boolean countLines) {
+    var reader = new HtmlPage(new Page(file, allowance));
     String markup = countLines ? html : withBareCells(html);
     try (var parser = new StreamParser(Parser.htmlParser().setTrackPosition(countLines))) {
       for (Iterator<Element> closed = parser.parse(markup, "").iterator(); closed.hasNext(); ) {
         reader.take(closed.next());
-        if (++elements > MAX_ELEMENTS) {
-          throw new ReportException(file, "a page may hold at most " + MAX_ELEMENTS + " elements");
+        if (reader.markupHeld > MAX_MARKUP) {
+          throw ReportException.beyondLimit(
+              file,
+              "a page may hold at most " + MAX_MARKUP + " elements and attributes beside its rows");
         }
       }
     }
@@ -74,14 +80,15 @@ final class HtmlPage {
   }
 
   private void take(Element element) {
+    markupHeld += weight(element);
     switch (element.normalName()) {
       case "tr" -> row(element);
       case "table" -> page.endTable();
-      case "title", "h3" -> page.describe(element.text());
+      case "title", "h3" -> describe(element);
       case "span" -> {
         Element first = element.firstElementChild();
         if (first != null && first.nameIs("b")) {
-          page.describe(element.text());
+          describe(element);
         }
       }
       case "select" -> {
@@ -91,6 +98,18 @@ final class HtmlPage {
       }
       default -> {}
     }
+  }
+
+  /** Only the innermost, or nested headings would have the same text read again and again. */
+  private void describe(Element element) {
+    if (described == null || !described.parents().contains(element)) {
+      page.describe(element.text());
+      described = element;
+    }
+  }
+
+  private static int weight(Node node) {
+    return node instanceof Element ? 1 + node.attributesSize() : 0;
   }
 
   private void row(Element row) {
@@ -109,6 +128,7 @@ final class HtmlPage {
     for (Node before = row.previousSibling(); before != null; before = row.previousSibling()) {
       before.remove();
     }
+    row.traverse((node, _) -> markupHeld -= weight(node));
     row.remove();
   }
 }

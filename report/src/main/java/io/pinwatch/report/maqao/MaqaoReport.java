@@ -1,7 +1,10 @@
 package io.pinwatch.report.maqao;
 
+import io.pinwatch.report.Allowance;
 import io.pinwatch.report.Comparison;
+import io.pinwatch.report.Input;
 import io.pinwatch.report.ReportException;
+import io.pinwatch.report.Reports;
 import io.pinwatch.run.Run;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,10 +19,6 @@ import java.util.stream.IntStream;
  * the same node are views of one run, and are joined.
  */
 public final class MaqaoReport {
-  static final int MAX_RUNS = 1000;
-  static final String TOO_MANY_RUNS = "a report may hold at most " + MAX_RUNS + " runs";
-
-  private static final Pattern HTML = Pattern.compile("\\s*+<[!?a-zA-Z]");
   private static final Pattern DEFAULT_NAME = Pattern.compile("run_\\d+");
 
   /** Threads and processes take their ids from one range, and a main thread has its process's. */
@@ -36,14 +35,19 @@ public final class MaqaoReport {
    *
    * @param label what to call a run that the file does not name
    */
-  public boolean add(String file, String text, String label) {
-    if (!HTML.matcher(text).lookingAt()) {
-      return add(TextPage.read(file, text), label);
+  public boolean add(Input input, String label) {
+    String text = input.text();
+    if (!input.isHtml()) {
+      return add(TextPage.read(input.name, text, input.allowance), label);
     }
     try {
-      return add(HtmlPage.read(file, text, false), label);
+      return add(HtmlPage.read(input.name, text, input.allowance, false), label);
     } catch (ReportException withoutLine) {
-      return add(HtmlPage.read(file, text, true), label); // Fails again, and now names the line.
+      if (withoutLine.tooLarge()) {
+        throw withoutLine;
+      }
+      // Fails again, and now names the line.
+      return add(HtmlPage.read(input.name, text, Allowance.ofFile(), true), label);
     }
   }
 
@@ -59,8 +63,8 @@ public final class MaqaoReport {
     for (Table table : page.tables()) {
       for (RunDraft view : read(table)) {
         bySource.computeIfAbsent(view.source, source -> new ArrayList<>()).add(view);
-        if (viewCounts.merge(view.source, 1, Integer::sum) > MAX_RUNS) {
-          throw table.refusal(table.header, TOO_MANY_RUNS);
+        if (viewCounts.merge(view.source, 1, Integer::sum) > Reports.MAX_RUNS) {
+          throw Reports.tooManyRuns(table.file);
         }
       }
     }

@@ -1,6 +1,6 @@
 package io.pinwatch.report.maqao;
 
-import io.pinwatch.report.ReportException;
+import io.pinwatch.report.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -14,20 +14,19 @@ final class Page {
   private static final Pattern RUN_HEADING =
       Pattern.compile("(?i)\\W{0,8}Scalability - (.{1,300})");
 
-  private static final int MAX_ROWS = 1_000_000;
-
   private final String file;
+  private final Allowance allowance;
   private final List<Table> tables = new ArrayList<>();
   private @Nullable String title;
   private @Nullable Table open;
-  private int rows;
 
   private @Nullable String runName;
   private Settings settings = new Settings();
   private List<Row> loose = new ArrayList<>();
 
-  Page(String file) {
+  Page(String file, Allowance allowance) {
     this.file = file;
+    this.allowance = allowance;
   }
 
   List<Table> tables() {
@@ -60,9 +59,7 @@ final class Page {
     if (row.filledCells() == 0) {
       return;
     }
-    if (++rows > MAX_ROWS) {
-      throw new ReportException(file, row.line(), "a file may hold at most " + MAX_ROWS + " rows");
-    }
+    allowance.takeRow(file);
     Layout layout = Layout.headedBy(row.cells());
     if (layout != null) {
       start(layout, row);

@@ -1,5 +1,6 @@
 package io.pinwatch.report.maqao;
 
+import io.pinwatch.report.Reports;
 import io.pinwatch.run.Region;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,8 +69,8 @@ final class RegionTable {
     if (count == 0 || numeric.size() % measures.size() != 0) {
       throw mismatch(table);
     }
-    if (count > MaqaoReport.MAX_RUNS) {
-      throw table.refusal(table.header, MaqaoReport.TOO_MANY_RUNS);
+    if (count > Reports.MAX_RUNS) {
+      throw Reports.tooManyRuns(table.file);
     }
     var runs = new ArrayList<RunDraft>();
     for (int at = 0; at < count; at++) {

@@ -21,12 +21,12 @@ final class Table {
    */
   record Preamble(@Nullable String runName, Configuration configuration, List<Row> rows) {}
 
+  final String file;
   final Layout layout;
   final Preamble preamble;
   final Row header;
   final List<Row> rows = new ArrayList<>();
 
-  private final String file;
   private final List<String> keys;
   private final Set<String> asked = new HashSet<>();
   private final int width;

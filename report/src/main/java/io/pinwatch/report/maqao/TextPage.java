@@ -1,5 +1,6 @@
 package io.pinwatch.report.maqao;
 
+import io.pinwatch.report.Allowance;
 import io.pinwatch.report.ReportException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of copied text, Markdown and CSV. The first header tells what parts the cells. */
 final class TextPage {
-  private static final int MAX_LINE = 1 << 20;
+
   private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
   private static final Pattern MAY_BE_HEADER = Pattern.compile("(?i)time|function|sample");
   private static final Pattern SPACED_HEADER =
@@ -23,15 +24,13 @@ final class TextPage {
 
   private TextPage() {}
 
-  static Page read(String file, String text) {
+  static Page read(String file, String text, Allowance allowance) {
     String delimiter = null;
     long number = 0;
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
       String line = lines.next();
       number++;
-      if (line.length() > MAX_LINE) {
-        throw new ReportException(file, number, "this line is too long to be a table's row");
-      }
+
       if (delimiter == null && MAY_BE_HEADER.matcher(line).find()) {
         delimiter = delimiterOfHeader(line);
         if (delimiter == null && SPACED_HEADER.matcher(line).matches()) {
@@ -42,7 +41,7 @@ final class TextPage {
         }
       }
     }
-    var page = new Page(file);
+    var page = new Page(file, allowance);
     if (delimiter != null) {
       feed(file, text, delimiter, page);
     }

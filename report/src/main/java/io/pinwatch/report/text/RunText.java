@@ -41,13 +41,6 @@ public final class RunText {
     return out.toString();
   }
 
-  /** The comparison alone, without each run's own part. */
-  public static String renderComparison(Comparison comparison, Screen screen) {
-    var out = new Lines(screen);
-    ComparisonText.print(comparison, out);
-    return out.toString();
-  }
-
   /** A live view shares the lines that are left among its tables. */
   private static int rowsThatFit(Run run, Screen screen, Lines out) {
     Integer height = screen.height();

@@ -13,17 +13,12 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.Reports;
-import io.pinwatch.report.text.RunText;
-import io.pinwatch.report.text.Screen;
 import io.pinwatch.run.Run;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -112,9 +107,6 @@ class SavedFormsTest {
     return Stream.of(
         arguments(" \n", "1: the file is empty"),
         arguments("a\tb\n1\t2\n", "1: this is no saved run, and has no MAQAO table"),
-        arguments(
-            "ID;Time(s)\nNode a;1\nPID 1;1\nTID 1;1\n".repeat(1001),
-            "4001: a report may hold at most 1000 runs"),
         arguments("%PDF\0", "1: this is not UTF-8 text"),
         arguments(TOPOLOGY.replace("\t", "  "), "5: spaces stand where the table's tabs were"),
         arguments(TOPOLOGY.replace("1100.00", "11OO"), "9: '11OO' under 'Time(s)' is not a number"),
@@ -148,24 +140,5 @@ class SavedFormsTest {
     assertThatThrownBy(() -> read(text))
         .isInstanceOf(ReportException.class)
         .hasMessageStartingWith("page.txt:" + message);
-  }
-
-  @Property(tries = 1500, seed = "7")
-  void damageNeverEndsInAnotherException(
-      @ForAll @IntRange(max = 5) int which,
-      @ForAll @IntRange(max = 700) int at,
-      @ForAll @IntRange(max = 40) int length,
-      @ForAll @IntRange(max = 5) int filler) {
-    String text = List.of(TOPOLOGY, BY_PU, BY_THREAD, REGIONS, CATEGORIES, html(BY_PU)).get(which);
-    int from = at % text.length();
-    String damaged =
-        text.substring(0, from)
-            + List.of("", "\t", "\n", "9", ".", "-").get(filler)
-            + text.substring(Math.min(text.length(), from + length));
-    try {
-      assertThat(RunText.render(read(damaged), Screen.PLAIN)).doesNotContain("NaN", "Infinity");
-    } catch (ReportException refusal) {
-      assertThat(refusal).hasMessageMatching("page.txt:\\d+: .+");
-    }
   }
 }

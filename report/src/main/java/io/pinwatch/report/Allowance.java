@@ -1,0 +1,87 @@
+package io.pinwatch.report;
+
+import java.util.Locale;
+
+/**
+ * How much more a file, or all the files in an archive, may hold. A few bytes can become a large
+ * object, so the content is counted before anything is built from it.
+ */
+public final class Allowance {
+  private static final int LONGEST_LINE = 1 << 20;
+
+  private final String subject;
+  private final int mostRows;
+  private final int mostParts;
+  private long rows;
+  private long parts;
+
+  private Allowance(String subject, int mostRows, int mostParts) {
+    this.subject = subject;
+    this.mostRows = mostRows;
+    this.mostParts = mostParts;
+  }
+
+  /** What the services can read in the heap that their manifests give them. */
+  static Allowance ofUpload() {
+    return new Allowance("an upload", 250_000, 4_000_000);
+  }
+
+  /** For a file on the user's own machine. */
+  public static Allowance ofFile() {
+    return new Allowance("a file", 1_000_000, 32_000_000);
+  }
+
+  /** Called for each row that is built. */
+  public void takeRow(String file) {
+    checkRows(file, ++rows);
+  }
+
+  void admit(Input input) {
+    boolean json = input.isJson();
+    long[] counts = new long[256];
+    for (byte character : input.content) {
+      counts[character & 0xff]++;
+    }
+    parts += (json ? "{," : "\t;|,:<\n\r").chars().mapToLong(mark -> counts[mark]).sum();
+    if (input.isHtml()) {
+      checkRows(input.name, rows + rowTags(input.content));
+    } else if (!json) {
+      checkRows(input.name, rows + Math.max(counts['\n'], counts['\r']));
+      checkLines(input);
+    }
+    if (parts > mostParts) {
+      throw beyond(input.name, mostParts, "cells, tags and values");
+    }
+  }
+
+  private void checkRows(String file, long count) {
+    if (count > mostRows) {
+      throw beyond(file, mostRows, "rows");
+    }
+  }
+
+  private static long rowTags(byte[] html) {
+    long tags = 0;
+    for (int at = 2; at < html.length; at++) {
+      if (html[at] == 'r' && html[at - 1] == 't' && html[at - 2] == '<') {
+        tags++;
+      }
+    }
+    return tags;
+  }
+
+  private static void checkLines(Input text) {
+    int length = 0;
+    for (byte character : text.content) {
+      length = character == '\n' || character == '\r' ? 0 : length + 1;
+      if (length > LONGEST_LINE) {
+        throw ReportException.beyondLimit(text.name, "a line of a table may have at most 1 MiB");
+      }
+    }
+  }
+
+  private ReportException beyond(String file, int most, String what) {
+    return ReportException.beyondLimit(
+        file, String.format(Locale.ROOT, "%s may hold at most %,d %s", subject, most, what));
+  }
+}
