@@ -4,6 +4,7 @@ import static io.pinwatch.alert.Samples.NOW;
 import static io.pinwatch.alert.Samples.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.Snapshot;
 import io.pinwatch.wire.SnapshotThreads;
@@ -12,6 +13,23 @@ import org.junit.jupiter.api.Test;
 
 class ThreadSeriesTest {
   private final Board board = new Board();
+
+  @Test
+  void aBrokenTableFailsNoScrape() {
+    runs(status("j", NOW), "a");
+    var broken =
+        Snapshot.newBuilder()
+            .setNode("b")
+            .setSampledAt(NOW)
+            .setThreads(1)
+            .setTable(ByteString.copyFromUtf8("junk"));
+    board.accept(JobStatus.newBuilder().setId("j").setSnapshot(broken).build(), 0, NOW);
+
+    assertThat(within(9))
+        .contains(
+            "pinwatch_thread_cpu_ratio[j, a, 3, 1] 0.25",
+            "pinwatch_thread_series_over_budget[] 2.0");
+  }
 
   @Test
   void aSnapshotBecomesSeriesAndLeavesTheJobsOwnAlone() {

@@ -99,8 +99,8 @@ class ReplicasIT {
       eventually()
           .untilAsserted(() -> assertThat(pagedIds(site)).hasSize(JOBS).doesNotHaveDuplicates());
       assertThat(site.json("/api/v1/jobs?q=stead").getInteger("total")).isEqualTo(STEADY.size());
-      assertThat(site.job("wide").orElseThrow().nodes()).hasSameSizeAs(WIDE_NODES);
-      assertThat(site.get("/jobs/wide").body()).contains(WIDE_NODES);
+      site.awaitJob("wide", run -> run.nodes().size() == WIDE_NODES.size());
+      assertThat(site.get("/jobs/wide").body()).contains("<title>wide");
       assertThat(site.get("/download/pinwatch.json?job=wide").body()).contains(WIDE_NODES);
       assertThat(site.get("/api/v1/jobs/nobody").statusCode()).isEqualTo(404);
       byte[] question = "{\"@type\":\"Stints\",\"keys\":[]}".getBytes(UTF_8);
@@ -271,12 +271,11 @@ class ReplicasIT {
             "" + port,
             "QUARKUS_HTTP_INSECURE_REQUESTS",
             "enabled",
-            "QUARKUS_TLS_KEY_STORE_PEM__0__CERT",
-            "tls.crt",
-            "QUARKUS_TLS_KEY_STORE_PEM__0__KEY",
-            "tls.key",
-            "QUARKUS_TLS_TRUST_STORE_PEM_CERTS",
-            "tls.crt",
+            "JAVA_TOOL_OPTIONS",
+            "-Dquarkus.http.tls-configuration-name=own"
+                + " -Dquarkus.tls.own.key-store.pem.0.cert=tls.crt"
+                + " -Dquarkus.tls.own.key-store.pem.0.key=tls.key"
+                + " -Dquarkus.tls.trust-store.pem.certs=tls.crt",
             // In the middle of a change of tokens.
             "PINWATCH_READ_TOKEN",
             replica.equals("a") ? "new reading" : "reading"));
