@@ -51,7 +51,7 @@ class RunIT {
             result
                 .output()
                 .lines()
-                .filter(line -> line.matches("witness \\d+ .*"))
+                .filter(line -> line.matches("witness( [\\d.]+){4}"))
                 .map(line -> line.split(" ", -1)))
         .hasSize(41)
         .allSatisfy(
