@@ -55,7 +55,7 @@
                     <span title="${name}, ${detail}"><a href="${Links.job(id)}">${name}</a> <small>${detail}</small></span>
                   </div>
                 </th>
-                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(state = row.job().state())@endif<br><small>${Words.minute(row.job().startedAt())}</small></td>
+                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(job = row.job())@endif<br><small>${Words.minute(row.job().startedAt())}</small></td>
                 <td class="text badges">@template.badges(findings = row.findings(), job = row.job())</td>
                 <td>${row.wastedCoreSeconds() > 0 ? Words.coreTime(row.wastedCoreSeconds()) : ""}</td>
                 @if(owned)<td class="text">${Formats.visible(row.owner())}</td>@endif

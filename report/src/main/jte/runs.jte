@@ -11,7 +11,7 @@
   <div class="heading">
     <h1>${Formats.visible(page.title())}</h1>
     @if(runs.size() == 1 && runs.getFirst().job() != null)
-      @template.state(state = runs.getFirst().job().state())
+      @template.state(job = runs.getFirst().job())
     @endif
     @if(page.reportQuery() != null)
       <a href="/compare?${page.reportQuery()}">All runs of this report, side by side</a>

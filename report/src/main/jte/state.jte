@@ -1,2 +1,6 @@
-@param io.pinwatch.run.Job.State state
-<span class="badge ${state.id()}">${state.id()}</span>
+@param io.pinwatch.run.Job job
+@if(job.silentNodes() == null)
+  <span class="badge ${job.state().id()}">${job.state().id()}</span>
+@else
+  <span class="badge warning" title="The job has not ended, but no samples have come for over a minute">${job.silentNodes() == 1 ? "1 node" : job.silentNodes() + " nodes"} silent</span>
+@endif

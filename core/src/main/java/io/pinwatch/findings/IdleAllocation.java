@@ -16,7 +16,7 @@ final class IdleAllocation implements JobRule {
   @Override
   public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
     Traits traits = job.getTraits();
-    if (!Rules.isBatch(traits) || job.getNodes() == 0) {
+    if (!Rules.isBatch(traits.getScheduler()) || job.getNodes() == 0) {
       return Optional.empty();
     }
     int unseen =

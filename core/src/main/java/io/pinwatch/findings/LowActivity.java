@@ -19,7 +19,7 @@ final class LowActivity implements JobRule {
   public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
     Peers peers = Figures.mainPeers(job);
     int count = peers.getCpu().getCount();
-    if (!(job.getTraits().getReport() || Rules.isBatch(job.getTraits()))
+    if (!(job.getTraits().getReport() || Rules.isBatch(job.getTraits().getScheduler()))
         || count < 2
         || peers.getLife() == 0) {
       return Optional.empty();

@@ -29,7 +29,7 @@ final class RemoteMemory implements NodeRule {
     var cpu = new TreeMap<Integer, Double>();
     for (Pu pu : activity.place().topology().pus()) {
       if (pu.numa() != null) {
-        cpu.merge(pu.numa(), load.own().get(pu.pu()), Double::sum);
+        cpu.merge(pu.numa(), load.own().applyAsDouble(pu.pu()), Double::sum);
       }
     }
     ToDoubleFunction<Integer> bytes = node -> load.memoryBytes().getOrDefault(node, 0L);

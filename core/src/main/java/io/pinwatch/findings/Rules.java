@@ -9,7 +9,7 @@ import io.pinwatch.run.Region;
 import io.pinwatch.run.Severity;
 import io.pinwatch.wire.FindingRecord;
 import io.pinwatch.wire.Measures;
-import io.pinwatch.wire.Traits;
+import io.pinwatch.wire.Scheduler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -81,8 +81,16 @@ public final class Rules {
         .toList();
   }
 
-  public static boolean isBatch(Traits traits) {
-    return switch (traits.getScheduler()) {
+  /** Whether one node of several cannot show it. */
+  public static boolean needsEveryNode(Cause cause) {
+    return cause == Cause.RANKS
+        || cause == Cause.NODES
+        || cause.kind() == Kind.LOW_ACTIVITY
+        || cause.kind() == Kind.IDLE_ALLOCATION;
+  }
+
+  public static boolean isBatch(Scheduler scheduler) {
+    return switch (scheduler) {
       case SLURM, PBS, LSF, FLUX -> true;
       default -> false;
     };

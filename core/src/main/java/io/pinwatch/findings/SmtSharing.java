@@ -27,21 +27,18 @@ final class SmtSharing implements NodeRule {
       return Optional.empty();
     }
     double busiest = Spreads.of(crew.workers().length, i -> usage.cpu[crew.workers()[i]]).getMax();
-    var own = new IntDoubleHashMap(place.cores());
-    for (var pu : activity.load().own()) {
-      own.addTo(place.topology().core(pu.key), pu.value);
-    }
+
     // Once one core shows the fault, the others are counted by the mean worker, who may do less.
     double mean = Usage.sum(usage.cpu, crew.workers()) / crew.workers().length;
     boolean packed = false;
     int shared = 0;
     int used = 0;
-    for (var core : own) {
+    for (double core : place.topology().sumByCore(activity.load().own())) {
       // Threads that live one after another fill a core too, but never for longer than the span.
-      boolean atOnce = !(core.value <= activity.span());
-      packed |= atOnce && core.value >= limits.coreLoad() * busiest;
-      shared += atOnce && core.value >= limits.coreLoad() * mean && core.value > busiest ? 1 : 0;
-      used += core.value >= IDLE * busiest ? 1 : 0;
+      boolean atOnce = !(core <= activity.span());
+      packed |= atOnce && core >= limits.coreLoad() * busiest;
+      shared += atOnce && core >= limits.coreLoad() * mean && core > busiest ? 1 : 0;
+      used += core >= IDLE * busiest ? 1 : 0;
     }
     int idle = packed ? Math.min(idleCores(activity, IDLE * busiest), place.cores() - used) : 0;
     if (idle <= 0) {

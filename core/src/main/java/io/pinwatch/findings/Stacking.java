@@ -38,7 +38,7 @@ final class Stacking implements NodeRule {
             stack ->
                 !isStack(
                     stack.getValue().toArray(),
-                    activity.load().own().get(stack.getKey()),
+                    activity.load().own().applyAsDouble(stack.getKey()),
                     usage,
                     limits));
     if (byPu.isEmpty()) {

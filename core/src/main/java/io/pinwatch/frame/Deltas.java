@@ -7,20 +7,33 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.IntToLongFunction;
 
-/** Columns on the wire: neighbours are alike, so their differences are short and compress well. */
+/**
+ * Columns on the wire. Neighbours are alike, so each value is written as its difference from the
+ * one before. After two equal differences comes the number of further ones.
+ */
 public final class Deltas {
   private static final int LONGEST_VARINT = 10;
 
   private Deltas() {}
 
   public static ByteString encode(int count, IntToLongFunction values) {
-    byte[] bytes = new byte[count * LONGEST_VARINT];
+    byte[] bytes = new byte[count * (LONGEST_VARINT + 1)];
     CodedOutputStream out = CodedOutputStream.newInstance(bytes);
     try {
       long previous = 0;
-      for (int i = 0; i < count; i++) {
-        long value = values.applyAsLong(i);
+      long step = 0;
+      for (int i = 0; i < count; ) {
+        long value = values.applyAsLong(i++);
         out.writeSInt64NoTag(value - previous);
+        if (value - previous == step) {
+          int first = i;
+          for (; i < count && values.applyAsLong(i) == value + step; i++) {
+            value += step;
+          }
+          out.writeUInt32NoTag(i - first);
+        } else {
+          step = value - previous;
+        }
         previous = value;
       }
     } catch (IOException e) {
@@ -31,29 +44,42 @@ public final class Deltas {
 
   public static long[] decode(ByteString column, int count) {
     long[] values = new long[count];
-    decodeInto(values, column);
+    decodeInto(values, 0, 1, count, column);
     return values;
   }
 
   /**
-   * Fills the array.
+   * Fills a number of cells that lie a stride apart.
    *
    * @throws IllegalArgumentException if the column has another length
    */
-  static void decodeInto(long[] values, ByteString column) {
+  static void decodeInto(long[] cells, int first, int stride, int count, ByteString column) {
     CodedInputStream in = column.newCodedInput();
     try {
       long value = 0;
-      for (int i = 0; i < values.length; i++) {
-        value += in.readSInt64();
-        values[i] = value;
+      long step = 0;
+      int cell = first;
+      for (int left = count; left > 0; ) {
+        long difference = in.readSInt64();
+        int run = difference == step ? 1 + in.readUInt32() : 1;
+        if (run < 1 || run > left) {
+          throw tooLong(count);
+        }
+        step = difference;
+        for (left -= run; run > 0; run--, cell += stride) {
+          value += step;
+          cells[cell] = value;
+        }
       }
       if (!in.isAtEnd()) {
-        throw new IllegalArgumentException("a column has more than " + values.length + " entries");
+        throw tooLong(count);
       }
     } catch (IOException e) {
-      throw new IllegalArgumentException(
-          "a column has fewer than " + values.length + " entries", e);
+      throw new IllegalArgumentException("a column has fewer than " + count + " entries", e);
     }
+  }
+
+  private static IllegalArgumentException tooLong(int count) {
+    return new IllegalArgumentException("a column has more than " + count + " entries");
   }
 }

@@ -11,6 +11,7 @@ import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.Scheduler;
 import io.pinwatch.wire.Switches;
 import io.pinwatch.wire.ThreadColumns;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Locale;
 
@@ -24,7 +25,7 @@ final class FrameRules {
 
   private FrameRules() {}
 
-  static void check(Frame frame) {
+  static OpenFrame check(Frame frame) {
     require(
         !frame.getNode().isEmpty() && !frame.getBootId().isEmpty(), "it names no node or no boot");
     checkTexts(
@@ -35,6 +36,7 @@ final class FrameRules {
         frame.getSight().getUntracedReason());
     require(within(frame.getUptime(), 0, MAX_TIME), "its uptime is out of range");
     Deltas.decode(frame.getPuBusy(), Machines.lookUp(frame.getMachine()).pus().size());
+    var rows = new ArrayList<ThreadRows>();
     long threads = 0;
     var identities = new HashSet<JobIdentity>();
     for (JobSample job : frame.getJobsList()) {
@@ -42,9 +44,10 @@ final class FrameRules {
       require(threads <= Frames.MAX_THREADS, "it has more than " + Frames.MAX_THREADS + " threads");
       require(identities.add(job.getIdentity()), "it lists a job twice");
       checkJob(job, frame.getUptime());
-      checkThreads(job, frame.getUptime());
+      rows.add(checkThreads(job, frame.getUptime()));
       checkSwitches(job.getSwitches(), job.getThreads().getCount());
     }
+    return new OpenFrame(frame, rows);
   }
 
   private static void checkJob(JobSample job, long uptime) {
@@ -76,10 +79,11 @@ final class FrameRules {
     }
   }
 
-  private static void checkThreads(JobSample job, long uptime) {
+  private static ThreadRows checkThreads(JobSample job, long uptime) {
     ThreadColumns columns = job.getThreads();
     columns.getNamesList().forEach(FrameRules::checkTexts);
-    Table<Column> table = ThreadRows.decode(columns).table();
+    ThreadRows rows = ThreadRows.decode(columns);
+    Table<Column> table = rows.table();
     checkRange(table, Column.PROCESS, 0, job.getProcessesCount() - 1L);
     checkRange(table, Column.TID, 1, MAX_TID);
     checkRange(table, Column.START, 0, uptime);
@@ -97,6 +101,7 @@ final class FrameRules {
               || table.get(row, Column.LAST_PU) >= 0,
           "a thread is bound to an unknown PU");
     }
+    return rows;
   }
 
   private static void checkSwitches(Switches switches, int threads) {

@@ -36,8 +36,12 @@ public final class Frames {
     return bytes.toByteArray();
   }
 
-  /** Reads a frame, and checks everything that the analysis relies on. */
   public static Frame decode(byte[] bytes) throws BadFrameException {
+    return open(bytes).frame();
+  }
+
+  /** Reads a frame, and checks everything that the analysis relies on. */
+  public static OpenFrame open(byte[] bytes) throws BadFrameException {
     if (bytes.length < HEADER.length || bytes[0] != HEADER[0] || bytes[1] != HEADER[1]) {
       throw new BadFrameException("it does not start as a Pinwatch frame does", false, null);
     }
@@ -60,9 +64,7 @@ public final class Frames {
       if (Census.isTooLarge(plain)) {
         throw new BadFrameException("it has more than " + Census.MOST_PARTS + " parts", true, null);
       }
-      Frame frame = Frame.parseFrom(plain);
-      FrameRules.check(frame);
-      return frame;
+      return FrameRules.check(Frame.parseFrom(plain));
     } catch (IOException e) {
       throw new BadFrameException("it is cut short or damaged", false, e);
     } catch (IllegalArgumentException e) {

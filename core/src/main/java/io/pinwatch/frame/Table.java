@@ -1,5 +1,6 @@
 package io.pinwatch.frame;
 
+import com.google.protobuf.ByteString;
 import java.util.Arrays;
 
 /** Rows of numbers in one growing array, so that thousands of threads need no object each. */
@@ -34,6 +35,11 @@ public final class Table<C extends Enum<C>> {
   /** Drops the last rows, or takes up rows of the capacity that it was made with. */
   public void resize(int rows) {
     size = rows;
+  }
+
+  /** Fills a column from the wire. */
+  void decode(C column, ByteString values) {
+    Deltas.decodeInto(cells, column.ordinal(), width, size, values);
   }
 
   public long get(int row, C column) {

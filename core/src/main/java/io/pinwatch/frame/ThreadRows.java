@@ -32,12 +32,8 @@ public final class ThreadRows {
       throw new IllegalArgumentException("a name or a mask is listed twice");
     }
     rows.table.resize(columns.getCount());
-    long[] values = new long[columns.getCount()];
     for (Column column : COLUMNS) {
-      Deltas.decodeInto(values, column.in(columns));
-      for (int row = 0; row < values.length; row++) {
-        rows.table.set(row, column, values[row]);
-      }
+      rows.table.decode(column, column.in(columns));
     }
     return rows;
   }

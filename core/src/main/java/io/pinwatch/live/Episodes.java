@@ -5,7 +5,7 @@ import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
 import io.pinwatch.run.Severity;
-import io.pinwatch.wire.JobState;
+import io.pinwatch.wire.EpisodesState;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -82,25 +82,68 @@ final class Episodes {
    * Keeps one closed finding for each cause and severity, so that flapping cannot grow the list.
    */
   void addClosed(Finding finding) {
+    merge(finding, closed);
+  }
+
+  private static void merge(Finding finding, List<Finding> closed) {
     for (int i = 0; i < closed.size(); i++) {
-      Finding earlier = closed.get(i);
-      if (earlier.cause() == finding.cause() && earlier.severity() == finding.severity()) {
+      Finding other = closed.get(i);
+      if (other.cause() == finding.cause() && other.severity() == finding.severity()) {
         closed.set(
             i,
-            plusWaste(finding, earlier.wasteOrZero())
-                .withTimes(earlier.openedSeconds(), finding.closedSeconds()));
+            plusWaste(finding, other.wasteOrZero())
+                .withTimes(
+                    Math.min(
+                        Objects.requireNonNull(other.openedSeconds()),
+                        Objects.requireNonNull(finding.openedSeconds())),
+                    Math.max(
+                        Objects.requireNonNull(other.closedSeconds()),
+                        Objects.requireNonNull(finding.closedSeconds()))));
         return;
       }
     }
     closed.add(finding);
   }
 
-  /** The open findings, then the closed ones; each worst first. */
-  List<Finding> findings() {
-    Stream<Finding> open = episodes.values().stream().filter(Episode::isOpen).map(this::shown);
+  boolean isEmpty() {
+    return episodes.isEmpty() && closed.isEmpty();
+  }
+
+  /**
+   * The open findings, then the closed ones; each worst first.
+   *
+   * @param past closed findings from times that these episodes missed
+   */
+  List<Finding> findings(List<Finding> past) {
+    var open = new EnumMap<Cause, Finding>(Cause.class);
+    opened().forEach(episode -> open.put(episode.finding.cause(), shown(episode)));
+    var over = new ArrayList<>(closed);
+    for (Finding finding : past) {
+      if (open.computeIfPresent(
+              finding.cause(), (_, still) -> plusWaste(still, finding.wasteOrZero()))
+          == null) {
+        merge(finding, over);
+      }
+    }
     return Stream.concat(
-            open.sorted(Finding.WORST_FIRST), closed.stream().sorted(Finding.WORST_FIRST))
+            open.values().stream().sorted(Finding.WORST_FIRST),
+            over.stream().sorted(Finding.WORST_FIRST))
         .toList();
+  }
+
+  /** Every finding, with the open ones closed at the time when they were last seen. */
+  Stream<Finding> asPast() {
+    return Stream.concat(
+        closed.stream(),
+        opened()
+            .map(
+                episode ->
+                    shown(episode)
+                        .withTimes(episode.finding.openedSeconds(), episode.confirmedAt)));
+  }
+
+  private Stream<Episode> opened() {
+    return episodes.values().stream().filter(Episode::isOpen);
   }
 
   private void confirm(Finding latest, double wasteRate, double now, double recentSpan) {
@@ -110,11 +153,11 @@ final class Episodes {
       return;
     }
     Finding before = episode.finding;
-    double gap = now - episode.confirmedAt;
+    double gap = Math.max(0, now - episode.confirmedAt);
     double seen = Math.min(gap, recentSpan + JITTER);
     episode.held += seen;
     episode.longestGap = Math.max(episode.longestGap, gap - seen);
-    episode.confirmedAt = now;
+    episode.confirmedAt += gap;
     Finding told =
         episode.isOpen() && latest.severity().compareTo(before.severity()) < 0 ? before : latest;
     double needed =
@@ -152,20 +195,22 @@ final class Episodes {
         : finding.withWaste(finding.wasteOrZero() + more);
   }
 
-  void save(JobState.Builder state) {
+  EpisodesState save() {
+    var state = EpisodesState.newBuilder();
     for (Episode episode : episodes.values()) {
       state.addEpisodes(
-          JobState.Episode.newBuilder()
+          EpisodesState.Episode.newBuilder()
               .setFinding(episode.finding.toRecord())
               .setHeld(episode.held)
               .setConfirmedAt(episode.confirmedAt)
               .setLongestGap(episode.longestGap));
     }
     closed.forEach(finding -> state.addClosed(finding.toRecord()));
+    return state.build();
   }
 
-  void restore(JobState state) {
-    for (JobState.Episode saved : state.getEpisodesList()) {
+  void restore(EpisodesState state) {
+    for (EpisodesState.Episode saved : state.getEpisodesList()) {
       var episode = new Episode(Finding.of(saved.getFinding()), saved.getConfirmedAt());
       episode.held = saved.getHeld();
       episode.longestGap = saved.getLongestGap();

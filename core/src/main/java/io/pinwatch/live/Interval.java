@@ -1,20 +1,20 @@
 package io.pinwatch.live;
 
-import com.carrotsearch.hppc.FloatArrayList;
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntDoubleHashMap;
-import io.pinwatch.measure.Usage;
 import io.pinwatch.regions.RegionSpan;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.wire.Quota;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a job did on a node between two of its frames. Times are milliseconds on the node's clock.
+ * What a job did on a node between two of its frames. Its ends are milliseconds on the node's
+ * clock, and its threads' times are microseconds.
  */
 final class Interval {
-  private static final int FIELDS = 6;
+  /** Each list below holds entries of this many numbers, so that a window costs little memory. */
+  static final int FIELDS = 4;
 
   final long from;
   final long to;
@@ -22,79 +22,82 @@ final class Interval {
   final long[] moves = new long[Distance.ALL.size()];
   final List<Quota> quotas = new ArrayList<>();
   long unseen;
+
+  /** The milliseconds of CPU time that the trace placed. */
+  double traced;
+
   RegionSpan regions = RegionSpan.NONE;
 
-  // Only threads that did something are listed, packed so that a window costs little memory.
-  private final IntArrayList threads;
-  private final IntArrayList puRows;
-  private final IntArrayList pus;
-  private final FloatArrayList puMillis;
+  /** Row, CPU time, wait, and the one PU on which it ran or else -1. Sleepers are left out. */
+  final IntArrayList threads;
 
-  Interval(long from, long to, NodeBusy busy, int expectedThreads) {
+  /** Row, migrations, and the changes of core and of NUMA node among them. */
+  final IntArrayList movers;
+
+  /** Laid out as the threads are, for each PU of a thread that ran on several. */
+  private final IntArrayList splits;
+
+  /**
+   * Starts an empty interval.
+   *
+   * @param spent gives up its lists: they live just long enough to be dear to the garbage collector
+   */
+  Interval(long from, long to, NodeBusy busy, int expectedThreads, @Nullable Interval spent) {
     this.from = from;
     this.to = to;
     this.busy = busy;
-    this.threads = new IntArrayList(expectedThreads * FIELDS);
-    this.puRows = new IntArrayList(expectedThreads);
-    this.pus = new IntArrayList(expectedThreads);
-    this.puMillis = new FloatArrayList(expectedThreads);
+    this.threads =
+        spent == null ? new IntArrayList(expectedThreads * FIELDS) : emptied(spent.threads);
+    this.movers = spent == null ? new IntArrayList() : emptied(spent.movers);
+    this.splits = spent == null ? new IntArrayList() : emptied(spent.splits);
   }
 
-  /** CPU time and wait are in microseconds. */
-  void addThread(
-      int row, long cpu, long wait, long migrations, long coreChanges, long numaChanges) {
-    if (cpu + wait + migrations > 0) {
-      threads.add(row, (int) cpu);
-      threads.add((int) wait, (int) migrations);
-      threads.add((int) coreChanges, (int) numaChanges);
+  private static IntArrayList emptied(IntArrayList list) {
+    list.elementsCount = 0;
+    return list;
+  }
+
+  boolean hasLength() {
+    return to > from;
+  }
+
+  void addThread(int row, long cpu, long wait, int pu) {
+    if (cpu + wait > 0) {
+      add(threads, row, cpu, wait, pu);
     }
   }
 
-  void addPuTime(int row, int pu, double millis) {
-    puRows.add(row);
-    pus.add(pu);
-    puMillis.add((float) millis);
+  void addSplit(int row, int pu, long cpu) {
+    add(splits, row, cpu, 0, pu);
+  }
+
+  void addMoves(int row, long migrations, long coreChanges, long numaChanges) {
+    if (migrations + coreChanges + numaChanges > 0) {
+      add(movers, row, migrations, coreChanges, numaChanges);
+    }
+  }
+
+  private static void add(IntArrayList list, int row, long first, long second, long third) {
+    list.add(row, (int) Math.min(first, Integer.MAX_VALUE));
+    list.add((int) Math.min(second, Integer.MAX_VALUE), (int) Math.min(third, Integer.MAX_VALUE));
   }
 
   void forEachPuTime(PuTimes.Visitor visitor) {
-    for (int i = 0; i < pus.size(); i++) {
-      visitor.visit(puRows.buffer[i], pus.buffer[i], puMillis.buffer[i]);
-    }
-  }
-
-  void trim() {
-    puRows.trimToSize();
-    threads.trimToSize();
-    pus.trimToSize();
-    puMillis.trimToSize();
-  }
-
-  /**
-   * Adds this interval to a window's sums.
-   *
-   * @param places each ledger row's index in the usage
-   */
-  void addTo(Usage usage, int[] places, IntDoubleHashMap onPu) {
-    int[] fields = threads.buffer;
-    for (int i = 0; i < threads.size(); i += FIELDS) {
-      int thread = places[fields[i]];
-      usage.cpu[thread] += fields[i + 1] / 1e6;
-      usage.wait[thread] += fields[i + 2] / 1e6;
-      usage.migrations[thread] += fields[i + 3];
-      usage.coreChanges[thread] += fields[i + 4];
-      usage.numaChanges[thread] += fields[i + 5];
-    }
-    for (int i = 0; i < pus.size(); i++) {
-      onPu.addTo(pus.buffer[i], puMillis.buffer[i] / 1000.0);
+    for (IntArrayList list : List.of(threads, splits)) {
+      int[] fields = list.buffer;
+      for (int i = 0; i < list.size(); i += FIELDS) {
+        if (fields[i + 3] >= 0) {
+          visitor.visit(fields[i], fields[i + 3], fields[i + 1] / 1000.0);
+        }
+      }
     }
   }
 
   void renumber(int[] moved) {
-    for (int i = 0; i < threads.size(); i += FIELDS) {
-      threads.buffer[i] = moved[threads.buffer[i]];
-    }
-    for (int i = 0; i < puRows.size(); i++) {
-      puRows.buffer[i] = moved[puRows.buffer[i]];
+    for (IntArrayList list : List.of(threads, movers, splits)) {
+      for (int i = 0; i < list.size(); i += FIELDS) {
+        list.buffer[i] = moved[list.buffer[i]];
+      }
     }
   }
 }

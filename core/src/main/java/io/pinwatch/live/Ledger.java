@@ -27,6 +27,9 @@ final class Ledger {
   /** Beyond this many long-ended threads, the lighter half is kept only as sums. */
   static final int MOST_ENDED = 8192;
 
+  /** The counters' unit; less than this is left over from rounding. */
+  private static final double LEAST_MILLIS = 0.001;
+
   private static final List<Column> KEPT =
       List.of(
           Column.PROCESS,
@@ -43,7 +46,8 @@ final class Ledger {
   private final List<@Nullable String> names = new ArrayList<>();
   private final List<@Nullable PuSet> masks = new ArrayList<>();
   private final Roster roster = new Roster();
-  private final PuTimes puTimes = new PuTimes();
+  private final PuTimes placed = new PuTimes();
+  private final PuTimes guessed = new PuTimes();
   private Measures folded = Measures.getDefaultInstance();
   private long foldedAt = -1;
 
@@ -55,8 +59,30 @@ final class Ledger {
     return roster;
   }
 
-  PuTimes puTimes() {
-    return puTimes;
+  /** CPU time from between two frames, which tell where it was spent. */
+  PuTimes placed() {
+    return placed;
+  }
+
+  /** CPU time from before or between the known frames, put where the thread was seen next. */
+  PuTimes guessed() {
+    return guessed;
+  }
+
+  /** Where each thread's CPU time went. Guesses stand in only for the time that is not placed. */
+  void forEachPuTime(PuTimes.Visitor visitor) {
+    double[] unplaced = new double[table.size()];
+    double[] guesses = new double[table.size()];
+    Arrays.setAll(unplaced, row -> table.get(row, Column.CPU) / 1000.0);
+    placed.forEach((row, _, millis) -> unplaced[row] -= millis);
+    guessed.forEach((row, _, millis) -> guesses[row] += millis);
+    placed.forEach(visitor);
+    guessed.forEach(
+        (row, pu, millis) -> {
+          if (unplaced[row] >= LEAST_MILLIS) {
+            visitor.visit(row, pu, millis * (unplaced[row] / guesses[row]));
+          }
+        });
   }
 
   Measures folded() {
@@ -180,30 +206,38 @@ final class Ledger {
    */
   Ledger without(int[] dropped, Measures sums, long uptime, int[] moved) {
     var kept = new Ledger();
-    for (int row = 0; row < table.size(); row++) {
-      moved[row] = -1;
-      if (Arrays.binarySearch(dropped, row) < 0) {
-        int process = table.getInt(row, Column.PROCESS);
-        moved[row] =
-            kept.copy(
-                table,
-                row,
-                kept.roster.enter(
-                    roster.sample(process), roster.members().get(process).environment(), false),
-                names.get(row),
-                masks.get(row));
-      }
-    }
-    puTimes.forEach(
-        (row, pu, millis) -> {
-          if (moved[row] >= 0) {
-            kept.puTimes.add(moved[row], pu, millis);
-          }
-        });
+    kept.copyRows(this, dropped, moved);
     int goneProcesses = roster.members().size() - kept.roster.members().size();
     kept.folded = Sums.of(List.of(folded, sums.toBuilder().setProcesses(goneProcesses).build()));
     kept.foldedAt = uptime;
     return kept;
+  }
+
+  /** Adds the threads of another stint of the same boot. */
+  void absorb(Ledger other) {
+    copyRows(other, new int[0], new int[other.table.size()]);
+    folded = Sums.of(List.of(folded, other.folded));
+  }
+
+  private void copyRows(Ledger source, int[] dropped, int[] moved) {
+    for (int row = 0; row < source.table.size(); row++) {
+      moved[row] = -1;
+      if (Arrays.binarySearch(dropped, row) < 0) {
+        int process = source.table.getInt(row, Column.PROCESS);
+        moved[row] =
+            copy(
+                source.table,
+                row,
+                roster.enter(
+                    source.roster.sample(process),
+                    source.roster.members().get(process).environment(),
+                    false),
+                source.names.get(row),
+                source.masks.get(row));
+      }
+    }
+    placed.addAll(source.placed, moved);
+    guessed.addAll(source.guessed, moved);
   }
 
   LedgerState save() {
@@ -216,9 +250,11 @@ final class Ledger {
         threads.table().set(row, column, table.get(row, column));
       }
     }
-    puTimes.forEach(
-        (row, pu, millis) -> state.addCellThread(row).addCellPu(pu).addCellTime(millis));
-    return state.setThreads(threads.encode()).build();
+    return state
+        .setPlaced(placed.save())
+        .setGuessed(guessed.save())
+        .setThreads(threads.encode())
+        .build();
   }
 
   static Ledger restore(LedgerState state) {
@@ -236,9 +272,8 @@ final class Ledger {
           threads.name(row),
           threads.mask(row));
     }
-    for (int cell = 0; cell < state.getCellThreadCount(); cell++) {
-      ledger.puTimes.add(state.getCellThread(cell), state.getCellPu(cell), state.getCellTime(cell));
-    }
+    ledger.placed.restore(state.getPlaced());
+    ledger.guessed.restore(state.getGuessed());
     ledger.folded = state.getFolded();
     ledger.foldedAt = state.getFoldedAt();
     return ledger;

@@ -15,6 +15,7 @@ public final class LocalAnalysis {
   private final Map<String, NodeTracker> nodes = new HashMap<>();
   private final Map<String, Stint> stints = new LinkedHashMap<>();
   private final JobTracker job;
+  private long now;
 
   public LocalAnalysis(Thresholds limits) {
     this.limits = limits;
@@ -22,6 +23,7 @@ public final class LocalAnalysis {
   }
 
   public void accept(Frame frame, long sampledAt) {
+    now = Math.max(now, sampledAt);
     for (Stint stint :
         nodes
             .computeIfAbsent(frame.getNode(), _ -> new NodeTracker())
@@ -33,6 +35,6 @@ public final class LocalAnalysis {
 
   /** Null until a frame has held the job. */
   public @Nullable Run toRun(String name) {
-    return stints.isEmpty() ? null : job.toRun(name, List.copyOf(stints.values()));
+    return stints.isEmpty() ? null : job.toRun(name, List.copyOf(stints.values()), now);
   }
 }

@@ -8,21 +8,31 @@ import java.util.List;
 
 /** How busy each PU of a node was between two frames. All of the node's jobs share one. */
 final class NodeBusy {
-  static final NodeBusy UNKNOWN = new NodeBusy(-1, new float[0]);
+  static final NodeBusy UNKNOWN = new NodeBusy(-1, 1, new float[0]);
 
   /** The uptime of the earlier frame, or -1 if there is none. */
   final long from;
 
+  /**
+   * The part of the time that the later frame's trace speaks of; less than 1 if frames are missing.
+   */
+  final double traced;
+
   private final float[] shares;
 
-  private NodeBusy(long from, float[] shares) {
+  private NodeBusy(long from, double traced, float[] shares) {
     this.from = from;
+    this.traced = traced;
     this.shares = shares;
   }
 
   static NodeBusy between(Frame earlier, Frame later) {
+    double traced =
+        earlier.getCollectorStart() == later.getCollectorStart()
+            ? 1.0 / Math.max(1, later.getNumber() - earlier.getNumber())
+            : 0;
     if (!earlier.getMachine().equals(later.getMachine())) {
-      return new NodeBusy(earlier.getUptime(), new float[0]);
+      return new NodeBusy(earlier.getUptime(), traced, new float[0]);
     }
     List<Pu> pus = Machines.lookUp(later.getMachine()).pus();
     long[] before = Deltas.decode(earlier.getPuBusy(), pus.size());
@@ -34,7 +44,7 @@ final class NodeBusy {
           Math.clamp(
               (float) (after[i] - before[i]) / (later.getUptime() - earlier.getUptime()), 0, 1);
     }
-    return new NodeBusy(earlier.getUptime(), shares);
+    return new NodeBusy(earlier.getUptime(), traced, shares);
   }
 
   double share(int pu) {

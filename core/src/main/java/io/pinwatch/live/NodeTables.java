@@ -41,13 +41,11 @@ final class NodeTables {
     for (int row = 0; row < ledger.table().size(); row++) {
       threadPus.add(new TreeMap<>());
     }
-    ledger
-        .puTimes()
-        .forEach(
-            (row, pu, millis) -> {
-              threadPus.get(row).put(pu, millis);
-              nodePus.addTo(pu, millis);
-            });
+    ledger.forEachPuTime(
+        (row, pu, millis) -> {
+          threadPus.get(row).merge(pu, millis, Double::sum);
+          nodePus.addTo(pu, millis);
+        });
   }
 
   Node toNode(String name, String pod, Metrics metrics) {

@@ -1,5 +1,6 @@
 package io.pinwatch.live;
 
+import io.pinwatch.frame.OpenFrame;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
@@ -26,10 +27,17 @@ public final class NodeTracker {
   private @Nullable Frame newest;
   private long newestSampledAt;
 
+  /** A spool sends its frames oldest first, so the next late frame mostly follows on this one. */
+  private @Nullable Frame lastLate;
+
   /** Two earlier frames, a few seconds apart. The PUs' occupancy counts from the older. */
   private @Nullable Frame olderMark;
 
   private @Nullable Frame newerMark;
+
+  public List<Stint> accept(Frame frame, long sampledAt, Function<String, @Nullable Stint> stints) {
+    return accept(OpenFrame.of(frame), sampledAt, stints);
+  }
 
   /**
    * Takes in a valid frame, and returns the stints that it changed or created.
@@ -37,20 +45,26 @@ public final class NodeTracker {
    * @param sampledAt epoch milliseconds; orders boots, and dates the job for people
    * @param stints finds a stint that this method has returned before, by its key
    */
-  public List<Stint> accept(Frame frame, long sampledAt, Function<String, @Nullable Stint> stints) {
+  public List<Stint> accept(
+      OpenFrame open, long sampledAt, Function<String, @Nullable Stint> stints) {
+    Frame frame = open.frame();
     Frame header = frame.toBuilder().clearJobs().build();
     boolean sameBoot = newest != null && newest.getBootId().equals(frame.getBootId());
     boolean isNewest =
         newest == null
             || (sameBoot ? frame.getUptime() > newest.getUptime() : sampledAt >= newestSampledAt);
+    Frame before = isNewest ? newest : lastLate;
     NodeBusy busy =
-        isNewest && sameBoot
-            ? NodeBusy.between(Objects.requireNonNull(newest), frame)
+        before != null
+                && before.getBootId().equals(frame.getBootId())
+                && before.getUptime() < frame.getUptime()
+            ? NodeBusy.between(before, frame)
             : NodeBusy.UNKNOWN;
     var changed = new LinkedHashMap<String, Stint>();
-    for (JobSample job : frame.getJobsList()) {
+    for (int index = 0; index < frame.getJobsCount(); index++) {
+      JobSample job = frame.getJobs(index);
       Stint stint = stintOf(header, job, stints);
-      stint.accept(header, job, sampledAt, busy);
+      stint.accept(new Sample(header, job, open.threads().get(index), busy), sampledAt, !isNewest);
       stint.setEnded(!isNewest && !live.contains(stint.key()));
       changed.put(stint.key(), stint);
     }
@@ -68,6 +82,8 @@ public final class NodeTracker {
       mark(header, sameBoot);
       newest = header;
       newestSampledAt = sampledAt;
+    } else {
+      lastLate = header;
     }
     return List.copyOf(changed.values());
   }

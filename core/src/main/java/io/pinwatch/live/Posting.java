@@ -1,6 +1,7 @@
 package io.pinwatch.live;
 
 import io.pinwatch.frame.Column;
+import io.pinwatch.frame.Machines;
 import io.pinwatch.frame.Table;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.topology.Distance;
@@ -26,27 +27,27 @@ final class Posting {
   private final Topology topology;
   private final long uptime;
   private final boolean newest;
+  private final double coverage;
   private final Interval interval;
   private int nextSplit;
   private int nextMove;
 
-  /** The CPU time that was new to the ledger, and the part of it that the trace placed. */
+  /** The CPU time that was new to the ledger. */
   double posted;
-
-  double traced;
 
   /**
    * Prepares a posting.
    *
    * @param newest no later frame has been posted
    */
-  Posting(Ledger ledger, JobSample job, Topology topology, boolean newest, Interval interval) {
+  Posting(Ledger ledger, Sample sample, boolean newest, Interval interval) {
     this.ledger = ledger;
     this.table = ledger.table();
-    this.job = job;
-    this.sampled = ThreadRows.decode(job.getThreads());
+    this.job = sample.job();
+    this.sampled = sample.threads();
     this.switches = job.getSwitches();
-    this.topology = topology;
+    this.coverage = switches.getCoverage() * sample.busy().traced;
+    this.topology = Machines.lookUp(sample.frame().getMachine());
     this.uptime = interval.to;
     this.newest = newest;
     this.interval = interval;
@@ -81,12 +82,12 @@ final class Posting {
       }
       postThread(source, index, row);
     }
-    interval.trim();
   }
 
   private void postThread(Table<Column> source, int index, int row) {
     // A rise counts as a rate only if the ledger knew the thread when the interval began.
-    boolean continuous = newest && table.get(row, Column.END) >= interval.from - SLACK;
+    boolean continuous =
+        interval.hasLength() && table.get(row, Column.END) >= interval.from - SLACK;
     long end = source.get(index, Column.END);
     int previousPu = table.getInt(row, Column.LAST_PU);
     int lastPu = source.getInt(index, Column.LAST_PU);
@@ -100,9 +101,9 @@ final class Posting {
     long migrations = raiseOptional(source, index, row, Column.MIGRATIONS);
     continuous &= table.get(row, Column.END) >= interval.from;
     double millis = cpu / 1000.0;
-    place(index, row, lastPu, millis, continuous);
+    int onlyPu = place(index, row, lastPu, millis, continuous);
     posted += millis;
-    traced += continuous ? millis * switches.getCoverage() : 0;
+    interval.traced += continuous ? millis * coverage : 0;
     if (!continuous) {
       return;
     }
@@ -119,7 +120,7 @@ final class Posting {
         numaChanges += distance >= Distance.NUMA.index() ? count : 0;
       }
     }
-    if (switches.getCoverage() < TRACED) {
+    if (coverage < TRACED) {
       Distance seen =
           previousPu < 0 || lastPu < 0 || previousPu == lastPu
               ? Distance.SMT
@@ -130,7 +131,8 @@ final class Posting {
       }
       numaChanges = Math.max(numaChanges, seen.index() >= Distance.NUMA.index() ? 1 : 0);
     }
-    interval.addThread(row, cpu, wait, migrations, coreChanges, numaChanges);
+    interval.addThread(row, cpu, wait, onlyPu);
+    interval.addMoves(row, migrations, coreChanges, numaChanges);
   }
 
   private long raiseOptional(Table<Column> source, int index, int row, Column column) {
@@ -139,8 +141,12 @@ final class Posting {
     return Math.max(0, table.get(row, column) - before);
   }
 
-  /** Splits new CPU time as the trace saw it, or else puts it on the last PU. */
-  private void place(int index, int row, int lastPu, double millis, boolean continuous) {
+  /** Splits new CPU time as the trace saw it, or else puts it on the last PU and returns that. */
+  private int place(int index, int row, int lastPu, double millis, boolean continuous) {
+    if (millis == 0) {
+      return -1;
+    }
+    PuTimes times = continuous ? ledger.placed() : ledger.guessed();
     while (nextSplit < switches.getSplitThreadCount()
         && switches.getSplitThread(nextSplit) < index) {
       nextSplit++;
@@ -151,23 +157,16 @@ final class Posting {
       micros += switches.getSplitMicros(end);
     }
     for (int split = nextSplit; split < end; split++) {
-      addPuTime(
-          row,
-          switches.getSplitPu(split),
-          millis * (switches.getSplitMicros(split) / micros),
-          continuous);
-    }
-    if (end == nextSplit && lastPu >= 0) {
-      addPuTime(row, lastPu, millis, continuous);
-    }
-  }
-
-  private void addPuTime(int row, int pu, double millis, boolean continuous) {
-    if (millis > 0) {
-      ledger.puTimes().add(row, pu, millis);
+      double part = millis * (switches.getSplitMicros(split) / micros);
+      times.add(row, switches.getSplitPu(split), part);
       if (continuous) {
-        interval.addPuTime(row, pu, millis);
+        interval.addSplit(row, switches.getSplitPu(split), Math.round(part * 1000));
       }
     }
+    if (end > nextSplit || lastPu < 0) {
+      return -1;
+    }
+    times.add(row, lastPu, millis);
+    return lastPu;
   }
 }

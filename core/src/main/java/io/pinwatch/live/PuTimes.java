@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.DoubleArrayList;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongDoubleHashMap;
 import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.PuTimesState;
 
 /** The milliseconds that each thread, by its row, has spent on each PU. */
 final class PuTimes {
@@ -40,6 +41,32 @@ final class PuTimes {
     }
     for (var cell : earlier) {
       visitor.visit((int) (cell.key / PuSet.MAX_PUS), (int) (cell.key % PuSet.MAX_PUS), cell.value);
+    }
+  }
+
+  /**
+   * Adds another's times.
+   *
+   * @param moved the row here of each row there, or -1 to leave it out
+   */
+  void addAll(PuTimes other, int[] moved) {
+    other.forEach(
+        (row, pu, millis) -> {
+          if (moved[row] >= 0) {
+            add(moved[row], pu, millis);
+          }
+        });
+  }
+
+  PuTimesState save() {
+    var state = PuTimesState.newBuilder();
+    forEach((row, pu, millis) -> state.addThread(row).addPu(pu).addTime(millis));
+    return state.build();
+  }
+
+  void restore(PuTimesState state) {
+    for (int cell = 0; cell < state.getThreadCount(); cell++) {
+      add(state.getThread(cell), state.getPu(cell), state.getTime(cell));
     }
   }
 

@@ -1,13 +1,11 @@
 package io.pinwatch.live;
 
-import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.measure.Figures;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
-import io.pinwatch.run.Moment;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.Run;
@@ -18,33 +16,43 @@ import io.pinwatch.wire.NodeSummary;
 import io.pinwatch.wire.Scheduler;
 import io.pinwatch.wire.Sight;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a live job's status and stints together as a {@link Run}. */
 public final class Runs {
   private static final double EXACT = 0.99;
+  private static final int NAMED_NODES = 5;
   // The kernel counts a process's CPU time in ticks, which the trace cannot match more closely.
   private static final double TICK_SLACK_SECONDS = 0.02;
 
   private Runs() {}
 
-  static Run of(
-      JobStatus status,
-      List<NodeSummary> summaries,
-      List<Stint> stints,
-      List<Moment> timeline,
-      Thresholds limits) {
+  /** A status as it stands at a later time, by which all of the job's nodes may be silent. */
+  public static JobStatus asOf(JobStatus status, long now) {
+    return !status.getEnded() && Presence.isSilent(status.getSampledAt(), now)
+        ? status.toBuilder().clearWindow().setSilentNodes(status.getRunningNodes()).build()
+        : status;
+  }
+
+  static Run of(JobStatus status, Presence presence, List<Stint> stints, long now) {
+    Set<String> silent = presence.silentNodes(Math.max(now, status.getSampledAt()));
     Fraction traced = status.getWhole().getTraced();
     boolean exact =
         traced.getPart() > 0 && traced.getPart() + TICK_SLACK_SECONDS >= EXACT * traced.getWhole();
     List<Node> nodes =
         stints.stream()
-            .map(stint -> stint.toNode(limits))
+            .collect(Collectors.groupingBy(Stint::boot, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .map(ofBoot -> Stint.toNode(ofBoot, silent))
             .sorted(Comparator.comparing(Node::name))
             .toList();
     Map<String, String> environment =
@@ -53,14 +61,14 @@ public final class Runs {
         status.getId(),
         jobOf(status),
         exact ? Placement.EXACT : Placement.SAMPLED,
-        notes(status, summaries, nodes, exact),
+        notes(status, presence.summaries().toList(), nodes, silent, exact),
         new Configuration(orNull(status.getProgram()), null, null, environment),
         Figures.of(status.getWhole()),
         status.hasWindow() ? Figures.of(status.getWindow()) : null,
         nodes,
         RegionRows.of(status.getWhole().getRegions(), status.getWhole().getWall()),
         status.getFindingsList().stream().map(Finding::of).toList(),
-        timeline);
+        JobTimeline.of(stints, presence));
   }
 
   public static Job jobOf(JobStatus status) {
@@ -74,12 +82,26 @@ public final class Runs {
         orNull(identity.getNamespace()),
         scheduler == Scheduler.SCHEDULER_NONE ? null : scheduler.name().toLowerCase(Locale.ROOT),
         status.getStartedAt(),
-        status.getSampledAt());
+        status.getSampledAt(),
+        status.getSilentNodes() == 0 ? null : status.getSilentNodes());
   }
 
   private static List<String> notes(
-      JobStatus status, List<NodeSummary> summaries, List<Node> nodes, boolean exact) {
+      JobStatus status,
+      List<NodeSummary> summaries,
+      List<Node> nodes,
+      Set<String> silent,
+      boolean exact) {
     var notes = new LinkedHashSet<String>();
+    if (!silent.isEmpty()) {
+      notes.add(
+          "No samples have come for over a minute from "
+              + silent.stream().limit(NAMED_NODES).collect(Collectors.joining(", "))
+              + (silent.size() > NAMED_NODES
+                  ? " and " + (silent.size() - NAMED_NODES) + " more"
+                  : "")
+              + ". What the job does there is unknown.");
+    }
     if (!exact) {
       String reason =
           summaries.stream()
@@ -106,11 +128,10 @@ public final class Runs {
             .flatMap(node -> node.processes().stream())
             .mapToInt(process -> process.threads().size())
             .sum();
-    if (summaries.stream().anyMatch(summary -> summary.getWhole().getThreads() > Ledger.MOST_ENDED)
-        && listed < status.getWhole().getThreads()) {
+    if (listed < status.getWhole().getThreads()) {
       notes.add(
           (status.getWhole().getThreads() - listed)
-              + " ended threads with little CPU time count in the totals, but are not listed.");
+              + " ended threads count in the totals, but are not listed.");
     }
     notes.addAll(RegionRows.notes(status.getWhole().getRegions()));
     return List.copyOf(notes);

@@ -36,22 +36,20 @@ final class Snapshots {
   /** Each listed thread's place in the table, by its row in the ledger; else -1. */
   private final int[] listed;
 
-  private Snapshots(Ledger ledger, List<Interval> intervals) {
-    long from = intervals.getFirst().from;
+  private Snapshots(Ledger ledger, Tally tally) {
     this.ledger = ledger;
-    this.intervals = intervals;
-    this.seconds = (intervals.getLast().to - from) / 1000.0;
-    this.rows = ledger.livingFrom(from);
+    this.intervals = tally.intervals();
+    this.seconds = tally.seconds();
+    this.rows = ledger.livingFrom(tally.from());
     this.listed = new int[ledger.table().size()];
     Arrays.fill(listed, -1);
-    this.usage = ledger.lives(rows, from);
-    double unseen = Window.sum(intervals, rows, usage, Map.of()).unseen();
-    double active = (Usage.sum(usage.cpu, usage.all()) + unseen) / seconds;
+    this.usage = tally.usage(ledger, rows);
+    double active = (Usage.sum(usage.cpu, usage.all()) + tally.unseen() / 1000.0) / seconds;
     snapshot.setActiveThreads(Math.round(1000 * active) / 1000.0);
   }
 
-  static Snapshot.Builder of(Ledger ledger, List<Interval> intervals) {
-    var layout = new Snapshots(ledger, intervals);
+  static Snapshot.Builder of(Ledger ledger, Tally tally) {
+    var layout = new Snapshots(ledger, tally);
     layout.addThreads();
     layout.addCells();
     return layout.snapshot.setTable(layout.table.build().toByteString());

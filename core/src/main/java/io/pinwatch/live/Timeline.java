@@ -1,76 +1,157 @@
 package io.pinwatch.live;
 
 import io.pinwatch.measure.Figures;
-import io.pinwatch.run.Metrics;
-import io.pinwatch.run.Moment;
-import io.pinwatch.wire.JobState;
+import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.Peers;
+import io.pinwatch.wire.Spread;
+import io.pinwatch.wire.Step;
+import io.pinwatch.wire.TimelineState;
+import io.pinwatch.wire.Verdict;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** A job's rolling measures over time, thinned out as it grows so that its size stays bounded. */
+/**
+ * A stint's rolling measures over its age, as sums that add up across nodes. Points may come in any
+ * order, and are thinned out as they grow so that their number stays bounded.
+ */
 final class Timeline {
-  private static final int MOST_MOMENTS = 240;
-  private static final int VALUES = 5;
+  static final int MOST_POINTS = 240;
 
-  private List<Moment> moments = new ArrayList<>();
+  // A point's values, in the order in which they are stored. Times are for one second of wall time.
+  private static final int SECONDS = 0;
+  private static final int CPU = 1;
+  private static final int BUSIEST = 2;
+  private static final int WORKERS = 3;
+  private static final int WAITED = 4;
+  private static final int ASKED = 5;
+  private static final int MOVES = 6;
+  private static final int LIVED = 7;
+  private static final int PEERS = 8;
+  private static final int PEERS_CPU = 9;
+  private static final int PEERS_MOST = 10;
+  private static final int RANKED = 11;
+  private static final int VALUES = 12;
+
+  private final List<float[]> points = new ArrayList<>();
   private double step = 0.9;
 
-  List<Moment> moments() {
-    return List.copyOf(moments);
+  /** The least time between two points. */
+  double step() {
+    return step;
   }
 
-  void add(double seconds, Measures window) {
-    if (!moments.isEmpty() && seconds - moments.getLast().seconds() < step) {
+  DoubleStream times() {
+    return points.stream().mapToDouble(point -> point[SECONDS]);
+  }
+
+  void add(Verdict verdict) {
+    double seconds = verdict.getAge() / 1000.0;
+    // Once its last thread has ended, a job is only waiting to be declared over.
+    if (verdict.getRecent().getThreads() == 0 || nearest(seconds, step) != null) {
       return;
     }
-    Metrics metrics = Figures.of(window);
-    moments.add(
-        new Moment(
-            seconds,
-            metrics.loadBalance(),
-            metrics.waitRatio(),
-            metrics.migrationRate(),
-            metrics.averageActiveThreads()));
-    if (moments.size() > MOST_MOMENTS) {
-      moments =
-          IntStream.range(0, moments.size())
-              .filter(i -> i % 2 == 0)
-              .mapToObj(moments::get)
-              .collect(Collectors.toCollection(ArrayList::new));
+    points.add(indexAfter(seconds), pointOf(seconds, verdict.getWindow()));
+    if (points.size() > MOST_POINTS) {
       step *= 2;
+      var all = List.copyOf(points);
+      points.clear();
+      all.stream()
+          .filter(point -> nearest(point[SECONDS], step) == null)
+          .forEachOrdered(points::add);
     }
   }
 
-  void save(JobState.Builder state) {
-    state.setTimelineStep(step);
-    for (Moment moment : moments) {
-      state
-          .addTimeline((float) moment.seconds())
-          .addTimeline(orNaN(moment.loadBalance()))
-          .addTimeline(orNaN(moment.waitRatio()))
-          .addTimeline(orNaN(moment.migrationRate()))
-          .addTimeline(orNaN(moment.averageActiveThreads()));
-    }
+  /** The measures closest to an age, if some lie within the given seconds of it. */
+  @Nullable Measures near(double seconds, double within) {
+    float[] point = nearest(seconds, within);
+    return point == null ? null : measuresOf(point);
   }
 
-  void restore(JobState state) {
-    step = state.getTimelineStep();
-    for (int i = 0; i < state.getTimelineCount(); i += VALUES) {
-      moments.add(
-          new Moment(
-              state.getTimeline(i),
-              Figures.known(state.getTimeline(i + 1)),
-              Figures.known(state.getTimeline(i + 2)),
-              Figures.known(state.getTimeline(i + 3)),
-              Figures.known(state.getTimeline(i + 4))));
-    }
+  private float @Nullable [] nearest(double seconds, double within) {
+    int after = indexAfter(seconds);
+    double ahead = after == points.size() ? within : points.get(after)[SECONDS] - seconds;
+    double back = after == 0 ? within : seconds - points.get(after - 1)[SECONDS];
+    return Math.min(ahead, back) >= within ? null : points.get(ahead < back ? after : after - 1);
   }
 
-  private static float orNaN(@Nullable Double value) {
-    return value == null ? Float.NaN : value.floatValue();
+  private int indexAfter(double seconds) {
+    if (points.isEmpty() || points.getLast()[SECONDS] <= seconds) {
+      return points.size();
+    }
+    int found =
+        Collections.binarySearch(
+            points,
+            new float[] {(float) seconds},
+            Comparator.comparingDouble(point -> point[SECONDS]));
+    return found < 0 ? -found - 1 : found + 1;
+  }
+
+  private static float[] pointOf(double seconds, Measures window) {
+    Peers main = Figures.mainPeers(window);
+    double wall = window.getWall();
+    float[] point = new float[VALUES];
+    point[SECONDS] = (float) seconds;
+    point[CPU] = (float) (window.getCpu() / wall);
+    point[BUSIEST] = (float) (window.getBusiest() / wall);
+    point[WORKERS] = (float) window.getWorkers();
+    point[WAITED] = (float) (window.getWaiting().getPart() / wall);
+    point[ASKED] = (float) (window.getWaiting().getWhole() / wall);
+    point[MOVES] = (float) (window.getMoving().getPart() / wall);
+    point[LIVED] = (float) (window.getMoving().getWhole() / wall);
+    point[PEERS] = (float) main.getCpu().getCount();
+    point[PEERS_CPU] = (float) (main.getCpu().getSum() / wall);
+    point[PEERS_MOST] = (float) (main.getCpu().getMax() / wall);
+    point[RANKED] =
+        window.getStepsList().stream().anyMatch(step -> step.getThreads().equals(main)) ? 1 : 0;
+    return point;
+  }
+
+  private static Measures measuresOf(float[] point) {
+    var peers =
+        Peers.newBuilder()
+            .setCpu(
+                Spread.newBuilder()
+                    .setCount((int) point[PEERS])
+                    .setSum(point[PEERS_CPU])
+                    .setMax(point[PEERS_MOST]));
+    var measures =
+        Measures.newBuilder()
+            .setThreads(1)
+            .setWall(1)
+            .setCpu(point[CPU])
+            .setBusiest(point[BUSIEST])
+            .setWorkers((int) point[WORKERS])
+            .setWaiting(Fraction.newBuilder().setPart(point[WAITED]).setWhole(point[ASKED]))
+            .setMoving(Fraction.newBuilder().setPart(point[MOVES]).setWhole(point[LIVED]));
+    return (point[RANKED] > 0
+            ? measures.addSteps(Step.newBuilder().setThreads(peers))
+            : measures.setTeam(peers))
+        .build();
+  }
+
+  TimelineState save() {
+    var state = TimelineState.newBuilder().setStep(step);
+    for (float[] point : points) {
+      for (float value : point) {
+        state.addValues(value);
+      }
+    }
+    return state.build();
+  }
+
+  void restore(TimelineState state) {
+    step = state.getStep();
+    for (int first = 0; first < state.getValuesCount(); first += VALUES) {
+      float[] point = new float[VALUES];
+      for (int i = 0; i < VALUES; i++) {
+        point[i] = state.getValues(first + i);
+      }
+      points.add(point);
+    }
   }
 }

@@ -1,14 +1,9 @@
 package io.pinwatch.live;
 
-import com.carrotsearch.hppc.IntDoubleHashMap;
-import io.pinwatch.measure.Load;
-import io.pinwatch.measure.Usage;
-import io.pinwatch.wire.Quota;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.pinwatch.frame.Deltas;
+import io.pinwatch.wire.WindowState;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A stint's latest intervals, which follow each other without a gap. */
 final class Window {
@@ -18,80 +13,100 @@ final class Window {
   // Frames come a little early or late.
   static final long JITTER = 100;
 
-  private final List<Interval> intervals = new ArrayList<>();
+  private @Nullable Tally tally;
+  private @Nullable Interval spent;
+
+  /** It was read from a store, which keeps enough to show it but not to judge it. */
+  private boolean restored;
+
+  /** An interval to fill, and then to add. */
+  Interval next(long from, Sample sample) {
+    var interval =
+        new Interval(from, sample.uptime(), sample.busy(), sample.threads().size(), spent);
+    spent = null;
+    return interval;
+  }
 
   void add(Interval interval) {
-    if (interval.to - interval.from > LONGEST_INTERVAL) {
-      intervals.clear();
-    } else if (interval.to > interval.from) {
-      intervals.add(interval);
-      keep(LONGEST_WINDOW);
+    if (tally == null || restored) {
+      tally = new Tally(List.of(), interval.threads.size() / Interval.FIELDS);
+      restored = false;
     }
+    tally.add(interval);
+    keep(LONGEST_WINDOW);
   }
 
   void keep(long millis) {
-    intervals.subList(0, intervals.size() - last(millis).size()).clear();
+    while (tally != null && firstOfLast(tally, millis) > 0) {
+      spent = tally.removeOldest();
+    }
   }
 
   void clear() {
-    intervals.clear();
+    tally = null;
+    spent = null;
   }
 
-  boolean isEmpty() {
-    return intervals.isEmpty();
+  @Nullable Tally toShow() {
+    return tally;
   }
 
-  long start() {
-    return intervals.getFirst().from;
+  @Nullable Tally toJudge() {
+    return restored ? null : tally;
+  }
+
+  /** The fewest of a window's latest intervals that cover the given time. */
+  static Tally last(Tally window, long millis) {
+    List<Interval> all = window.intervals();
+    return new Tally(
+        all.subList(firstOfLast(window, millis), all.size()),
+        all.getLast().threads.size() / Interval.FIELDS);
+  }
+
+  private static int firstOfLast(Tally window, long millis) {
+    List<Interval> all = window.intervals();
+    int first = all.size() - 1;
+    while (first > 0 && window.to() - all.get(first).from < millis - JITTER) {
+      first--;
+    }
+    return first;
   }
 
   void renumber(int[] moved) {
-    intervals.forEach(interval -> interval.renumber(moved));
+    if (tally != null) {
+      tally.intervals().forEach(interval -> interval.renumber(moved));
+      tally = new Tally(tally.intervals(), 0);
+    }
   }
 
-  /** The fewest of the latest intervals that cover the given time. */
-  List<Interval> last(long millis) {
-    int first = Math.max(0, intervals.size() - 1);
-    while (first > 0 && intervals.getLast().to - intervals.get(first).from < millis - JITTER) {
-      first--;
+  WindowState save(int threads) {
+    Tally sums = tally;
+    if (sums == null) {
+      return WindowState.getDefaultInstance();
     }
-    return intervals.subList(first, intervals.size());
-  }
-
-  /**
-   * Adds the intervals up, into the usage of the given ledger rows and the load that it returns.
-   */
-  static Load sum(
-      List<Interval> intervals, int[] rows, Usage usage, Map<Integer, Long> memoryBytes) {
-    int[] places = new int[rows.length == 0 ? 0 : rows[rows.length - 1] + 1];
-    for (int i = 0; i < rows.length; i++) {
-      places[rows[i]] = i;
-    }
-    var onPu = new IntDoubleHashMap(Math.min(rows.length, 256));
-    var quotas = new HashMap<String, Quota>();
-    long unseen = 0;
-    for (Interval interval : intervals) {
-      interval.addTo(usage, places, onPu);
-      interval.quotas.forEach(
-          quota -> quotas.merge(quota.getCgroup(), quota, (sum, more) -> combine(more, sum, 1)));
-      unseen += interval.unseen;
-    }
-    IntToDoubleFunction busy =
-        pu ->
-            intervals.stream()
-                .mapToDouble(
-                    interval -> interval.busy.share(pu) * (interval.to - interval.from) / 1000.0)
-                .sum();
-    return new Load(onPu, busy, unseen / 1000.0, quotas.values(), memoryBytes);
-  }
-
-  /** The first quota, with the second one's counts added (sign 1) or taken away (sign -1). */
-  static Quota combine(Quota quota, Quota other, int sign) {
-    return quota.toBuilder()
-        .setPeriods(Math.max(0, quota.getPeriods() + sign * other.getPeriods()))
-        .setThrottledPeriods(
-            Math.max(0, quota.getThrottledPeriods() + sign * other.getThrottledPeriods()))
-        .setThrottled(Math.max(0, quota.getThrottled() + sign * other.getThrottled()))
+    return WindowState.newBuilder()
+        .setFrom(sums.from())
+        .setTo(sums.to())
+        .setUnseen(sums.unseen())
+        .setCpu(Deltas.encode(threads, row -> sums.get(row, Tally.Count.CPU)))
+        .setWait(Deltas.encode(threads, row -> sums.get(row, Tally.Count.WAIT)))
+        .setMigrations(Deltas.encode(threads, row -> sums.get(row, Tally.Count.MIGRATIONS)))
         .build();
+  }
+
+  void restore(WindowState state, int threads) {
+    if (state.getTo() > state.getFrom()) {
+      long[] cpu = Deltas.decode(state.getCpu(), threads);
+      long[] wait = Deltas.decode(state.getWait(), threads);
+      long[] migrations = Deltas.decode(state.getMigrations(), threads);
+      var all = new Interval(state.getFrom(), state.getTo(), NodeBusy.UNKNOWN, threads, null);
+      all.unseen = state.getUnseen();
+      for (int row = 0; row < threads; row++) {
+        all.addThread(row, cpu[row], wait[row], -1);
+        all.addMoves(row, migrations[row], 0, 0);
+      }
+      add(all);
+      restored = true;
+    }
   }
 }

@@ -72,7 +72,7 @@ public final class ReportedActivity {
         timed,
         members,
         usage,
-        Load.alone(onPu));
+        Load.alone(onPu::get));
   }
 
   private static void fill(Usage usage, int row, ThreadRun thread, boolean timed) {

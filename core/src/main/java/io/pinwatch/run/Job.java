@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param startedAt epoch milliseconds
  * @param sampledAt epoch milliseconds of the newest sample
+ * @param silentNodes on how many nodes it has not ended although no samples come; null for none
  */
 public record Job(
     String id,
@@ -16,7 +17,8 @@ public record Job(
     @Nullable String namespace,
     @Nullable String scheduler,
     long startedAt,
-    long sampledAt) {
+    long sampledAt,
+    @Nullable Integer silentNodes) {
 
   public enum State implements Named {
     RUNNING,

@@ -13,9 +13,11 @@ public final class PuSet {
   private static final @Nullable PuSet[] SINGLES = new @Nullable PuSet[MAX_PUS];
 
   private final BitSet pus;
+  private final int size;
 
   private PuSet(BitSet pus) {
     this.pus = pus;
+    this.size = pus.cardinality();
   }
 
   public static PuSet of(int... pus) {
@@ -63,7 +65,7 @@ public final class PuSet {
   }
 
   public int size() {
-    return pus.cardinality();
+    return size;
   }
 
   public boolean isEmpty() {
@@ -75,7 +77,7 @@ public final class PuSet {
   }
 
   public boolean isOnly(int pu) {
-    return contains(pu) && pus.length() == pu + 1 && pus.nextSetBit(0) == pu;
+    return size == 1 && contains(pu);
   }
 
   public boolean intersects(PuSet other) {
@@ -111,7 +113,7 @@ public final class PuSet {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof PuSet set && pus.equals(set.pus);
+    return this == other || (other instanceof PuSet set && pus.equals(set.pus));
   }
 
   @Override

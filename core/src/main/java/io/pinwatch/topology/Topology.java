@@ -3,9 +3,12 @@ package io.pinwatch.topology;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import io.pinwatch.run.Pu;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A machine's online PUs, and the core, L3 cache, NUMA node and package that each belongs to. */
@@ -16,13 +19,24 @@ public final class Topology {
   private final PuSet isolated;
   private final boolean smt;
 
+  /** For each PU by its number, the index of its core among the online ones; else -1. */
+  private final int[] coreIndexes;
+
+  private final int coreCount;
+
   public Topology(List<Pu> pus, PuSet isolated) {
     this.pus = pus.stream().sorted(Comparator.comparingInt(Pu::pu)).toList();
     this.byNumber = new IntObjectHashMap<>(pus.size());
     pus.forEach(pu -> byNumber.put(pu.pu(), pu));
     this.online = PuSet.of(pus.stream().mapToInt(Pu::pu).toArray());
     this.isolated = isolated;
-    this.smt = cores(online) < online.size();
+    this.coreIndexes = new int[online.stream().max().orElse(-1) + 1];
+    Arrays.fill(coreIndexes, -1);
+    var cores = new HashMap<Integer, Integer>();
+    online.stream()
+        .forEach(pu -> coreIndexes[pu] = cores.computeIfAbsent(core(pu), _ -> cores.size()));
+    this.coreCount = cores.size();
+    this.smt = coreCount < online.size();
   }
 
   public List<Pu> pus() {
@@ -60,7 +74,21 @@ public final class Topology {
     return cores.size();
   }
 
+  /** For each core, the sum of a value over its PUs. */
+  public double[] sumByCore(IntToDoubleFunction ofPu) {
+    double[] sums = new double[coreCount];
+    for (int pu = 0; pu < coreIndexes.length; pu++) {
+      if (coreIndexes[pu] >= 0) {
+        sums[coreIndexes[pu]] += ofPu.applyAsDouble(pu);
+      }
+    }
+    return sums;
+  }
+
   public boolean withinOneCore(PuSet set) {
+    if (set.size() == 1) {
+      return true;
+    }
     int first = set.next(0);
     for (int pu = set.next(first + 1); pu >= 0; pu = set.next(pu + 1)) {
       if (core(pu) != core(first)) {

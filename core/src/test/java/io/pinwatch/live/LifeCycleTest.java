@@ -168,7 +168,7 @@ class LifeCycleTest {
       }
     }
 
-    Run restored = job.toRun("job", List.copyOf(stints.values()));
+    Run restored = job.toRun("job", List.copyOf(stints.values()), 30_000);
 
     assertThat(restored)
         .usingRecursiveComparison()

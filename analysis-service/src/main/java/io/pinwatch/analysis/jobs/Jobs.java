@@ -1,6 +1,7 @@
 package io.pinwatch.analysis.jobs;
 
 import io.pinwatch.analysis.stages.Analysis;
+import io.pinwatch.live.Runs;
 import io.pinwatch.live.Stint;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
@@ -54,7 +55,9 @@ public class Jobs {
     List<JobPage.Row> rows =
         inOrder(keys, replicas.ask(new Question.Statuses(keys)).items(), Analysis.Listed::key)
             .stream()
-            .map(listed -> JobPage.Row.of(listed.status(), listed.waste()))
+            .map(
+                listed ->
+                    JobPage.Row.of(Runs.asOf(listed.status(), clock.millis()), listed.waste()))
             .toList();
     return new JobPage(rows, rankings.stream().mapToInt(Ranking::total).sum());
   }
@@ -84,7 +87,7 @@ public class Jobs {
     if (!whole && answer.mayBeReplaying()) {
       throw Refusals.notReady();
     }
-    Run run = job.tracker().toRun(job.id(), stints);
+    Run run = job.tracker().toRun(job.id(), stints, clock.millis());
     return whole
         ? run
         : run.withNote("Some nodes count in the totals, but their threads are no longer kept.");

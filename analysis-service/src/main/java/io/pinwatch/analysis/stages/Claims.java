@@ -1,5 +1,6 @@
 package io.pinwatch.analysis.stages;
 
+import io.pinwatch.findings.Rules;
 import io.pinwatch.wire.NodeSummary;
 import java.time.Duration;
 import java.util.Comparator;
@@ -17,11 +18,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stint joins a run of the same cluster, id, user and namespace that is running, or that was
  * running on other nodes at the stint's time. Otherwise it starts a run. That run takes the id,
- * unless the holder still runs or is the younger of the two.
+ * unless the holder still runs or is the younger of the two. A run that has long been silent is
+ * taken as over by a stint that starts before our eyes.
  */
 final class Claims {
   /** A stint whose newest sample is this much older than a run is a replay of an earlier one. */
   private static final long EARLY = Duration.ofSeconds(30).toMillis();
+
+  /** Nodes catch up at their own pace, and a batch job's id is seldom used again so soon. */
+  private static final long CATCHING_UP = Duration.ofHours(1).toMillis();
+
+  private static final long ABANDONED = Duration.ofMinutes(5).toMillis();
+  private static final long YOUNG = Duration.ofSeconds(15).toMillis();
 
   /** How many of an identity's runs a late stint is compared with, newest first. */
   private static final int DEPTH = 100;
@@ -59,18 +67,39 @@ final class Claims {
   }
 
   private static boolean belongs(NodeSummary stint, Listing run) {
-    if (stint.getSampledAt() < run.startedAt() - EARLY) {
+    boolean batch = Rules.isBatch(stint.getJob().getScheduler());
+    boolean newNode = !run.nodes().contains(stint.getNode());
+    boolean late = newNode ? !isSeenStarting(stint) : batch && stint.getEnded();
+    long slack = !late ? 0 : batch ? CATCHING_UP : EARLY;
+    if (stint.getSampledAt() < run.startedAt() - Math.max(EARLY, slack)) {
       return false;
     }
-    long began = stint.getSampledAt() - stint.getAge();
-    return !run.ended() || (began < run.sampledAt() && !run.nodes().contains(stint.getNode()));
+    return run.ended()
+        ? (newNode || batch) && began(stint) < run.sampledAt() + slack
+        : !isAbandoned(run, stint);
+  }
+
+  private static boolean isAbandoned(Listing run, NodeSummary stint) {
+    return isSeenStarting(stint) && began(stint) > run.sampledAt() + ABANDONED;
+  }
+
+  private static boolean isSeenStarting(NodeSummary stint) {
+    return !stint.getEnded() && stint.getAge() < YOUNG;
+  }
+
+  private static long began(NodeSummary stint) {
+    return stint.getSampledAt() - stint.getAge();
   }
 
   /** The id for the run that a stint starts. */
   String idFor(NodeSummary stint, String key) {
     String asked = stint.getJob().getId();
     Listing holder = find(asked);
-    boolean free = holder == null || (holder.ended() && holder.startedAt() <= stint.getSampledAt());
+    boolean free =
+        holder == null
+            || (holder.ended()
+                ? holder.startedAt() <= stint.getSampledAt()
+                : isAbandoned(holder, stint));
     return free && JobIds.mayBeHeld(asked) ? asked : key;
   }
 

@@ -4,9 +4,9 @@ import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Frames;
+import io.pinwatch.frame.OpenFrame;
 import io.pinwatch.live.NodeTracker;
 import io.pinwatch.live.Stint;
-import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
 import java.util.List;
@@ -35,14 +35,14 @@ final class NodeStage implements Stage {
 
   @Override
   public void accept(String key, byte[] message, long sampledAt) throws IOException {
-    Frame frame;
+    OpenFrame frame;
     try {
-      frame = Frames.decode(message);
+      frame = Frames.open(message);
     } catch (BadFrameException e) {
       throw new IOException(e.getMessage(), e);
     }
     // The record's key alone is ambiguous when a name holds a slash.
-    String node = frame.getCluster().length() + "/" + key;
+    String node = frame.frame().getCluster().length() + "/" + key;
     NodeTracker tracker = Objects.requireNonNullElseGet(nodes.get(node), NodeTracker::new);
     boolean troubled = false;
     for (Stint stint : tracker.accept(frame, sampledAt, stints::get)) {
@@ -64,7 +64,7 @@ final class NodeStage implements Stage {
   }
 
   private static boolean isTroubled(NodeSummary summary) {
-    return summary.getWindow().getFindingsCount() > 0;
+    return summary.getNow().getWindow().getFindingsCount() > 0;
   }
 
   private void note(KnownNode node) {

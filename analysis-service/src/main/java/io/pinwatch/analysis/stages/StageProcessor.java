@@ -62,7 +62,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
 
     Running(ProcessorContext<String, byte[]> context) {
       this.context = context;
-      shelf = new Shelf(context.getStateStore(step.name()), context::currentSystemTimeMs);
+      shelf = new Shelf(context.getStateStore(step.name()), context::currentSystemTimeMs, history);
       task = new Task(context, shelf, step.sink());
       stage = step.start(task);
       // Last, so that a message's parts outlive a crash until its results are stored.
@@ -105,7 +105,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
 
     private void sweep() {
       synchronized (task.lock) {
-        shelf.expire(history, SWEEP_SIZE).forEach(stage::expired);
+        shelf.expire(SWEEP_SIZE).forEach(stage::expired);
       }
     }
   }

@@ -3,11 +3,13 @@ package io.pinwatch.analysis.stages;
 import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.analysis.state.Shelf;
 import io.pinwatch.service.topics.Parts;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,18 @@ final class Task {
 
   void writeBack() {
     kept.forEach(Kept::writeBack);
+  }
+
+  /** Runs an action now and then, with the lock held. */
+  void every(Duration period, Runnable action) {
+    context.schedule(
+        period,
+        PunctuationType.WALL_CLOCK_TIME,
+        _ -> {
+          synchronized (lock) {
+            action.run();
+          }
+        });
   }
 
   void commitSoon() {

@@ -28,17 +28,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shelf {
   private static final byte VERSION = 1;
-  private static final long HOUR = Duration.ofHours(1).toMillis();
+  private static final Duration HOUR = Duration.ofHours(1);
   private static final int COMPRESSION_LEVEL = 1;
   private static final String PART = "~part/";
-  private static final String DATE = "~hour/";
+  private static final String DATE = "~date/";
 
   private final FencedStore store;
   private final KeyValueStore<String, byte[]> dates;
   private final LongSupplier clock;
+  private final Duration history;
 
-  private record Head(int hour, int side, int parts, ByteBuffer first) {
-    static final int BYTES = 2 + 2 * Integer.BYTES;
+  /** Dates are rounded up to this many seconds, so that few writes need to change theirs. */
+  private final long grain;
+
+  private record Head(long date, int side, int parts, ByteBuffer first) {
+    static final int BYTES = 2 + Long.BYTES + Integer.BYTES;
 
     static Head parse(byte[] stored) {
       var bytes = ByteBuffer.wrap(stored);
@@ -48,19 +52,21 @@ public final class Shelf {
             "the stored state has format %d, and this release reads format %d"
                 .formatted(version, VERSION));
       }
-      return new Head(bytes.getInt(), bytes.get(), bytes.getInt(), bytes);
+      return new Head(bytes.getLong(), bytes.get(), bytes.getInt(), bytes);
     }
 
     byte[] toBytes() {
       var bytes = ByteBuffer.allocate(BYTES + first.remaining());
-      return bytes.put(VERSION).putInt(hour).put((byte) side).putInt(parts).put(first).array();
+      return bytes.put(VERSION).putLong(date).put((byte) side).putInt(parts).put(first).array();
     }
   }
 
-  public Shelf(KeyValueStore<String, byte[]> store, LongSupplier clock) {
+  public Shelf(KeyValueStore<String, byte[]> store, LongSupplier clock, Duration history) {
     this.store = new FencedStore(store, clock.getAsLong());
     this.dates = store;
     this.clock = clock;
+    this.history = history;
+    this.grain = Math.clamp(history.toSeconds() / 10, 1, HOUR.toSeconds());
   }
 
   public static StoreBuilder<?> store(String name) {
@@ -69,7 +75,10 @@ public final class Shelf {
         // Short segments, since only closed ones are compacted.
         .withLoggingEnabled(
             Map.of(
-                "segment.ms", Long.toString(HOUR), "segment.bytes", Integer.toString(128 << 20)));
+                "segment.ms",
+                Long.toString(HOUR.toMillis()),
+                "segment.bytes",
+                Integer.toString(128 << 20)));
   }
 
   public byte @Nullable [] get(String key) {
@@ -80,20 +89,20 @@ public final class Shelf {
   public void put(String key, byte[] value) {
     Head old = head(key);
     List<byte[]> parts = Parts.cut(Zstd.compress(value, COMPRESSION_LEVEL));
-    int hour = hourOf(clock.getAsLong());
+    long date = Math.ceilDiv(clock.getAsLong(), 1000 * grain) * grain;
     int side = old == null ? 0 : 1 - old.side();
-    boolean sameHour = old != null && old.hour() == hour;
-    if (!sameHour) {
-      dates.put(dateKey(hour, key), new byte[0]);
+    boolean sameDate = old != null && old.date() == date;
+    if (!sameDate) {
+      dates.put(dateKey(date, key), new byte[0]);
     }
     for (int i = 1; i < parts.size(); i++) {
       store.put(partKey(key, side, i), parts.get(i));
     }
-    store.put(key, new Head(hour, side, parts.size(), ByteBuffer.wrap(parts.getFirst())).toBytes());
+    store.put(key, new Head(date, side, parts.size(), ByteBuffer.wrap(parts.getFirst())).toBytes());
     if (old != null) {
       deleteParts(key, old);
-      if (!sameHour) {
-        dates.delete(dateKey(old.hour(), key));
+      if (!sameDate) {
+        dates.delete(dateKey(old.date(), key));
       }
     }
   }
@@ -103,7 +112,7 @@ public final class Shelf {
     if (head != null) {
       store.delete(key);
       deleteParts(key, head);
-      dates.delete(dateKey(head.hour(), key));
+      dates.delete(dateKey(head.date(), key));
     }
   }
 
@@ -111,9 +120,11 @@ public final class Shelf {
     store.forEach(prefix, (key, head) -> action.accept(read(key, Head.parse(head))));
   }
 
-  /** Deletes up to a number of values that were last written longer ago, and gives their keys. */
-  public List<String> expire(Duration age, int most) {
-    int firstKept = hourOf(clock.getAsLong() - age.toMillis());
+  /**
+   * Deletes up to a number of values whose last write is past the history, and gives their keys.
+   */
+  public List<String> expire(int most) {
+    long firstKept = clock.getAsLong() / 1000 - history.toSeconds();
     String end = dateKey(Math.max(0, firstKept), "");
     var expired = new ArrayList<String>();
     try (var due = dates.range(DATE, end)) {
@@ -121,7 +132,7 @@ public final class Shelf {
         String date = due.next().key;
         String key = date.substring(end.length());
         Head head = head(key);
-        if (head != null && head.hour() < firstKept) {
+        if (head != null && head.date() < firstKept) {
           delete(key);
           expired.add(key);
         } else {
@@ -154,15 +165,11 @@ public final class Shelf {
     }
   }
 
-  private static int hourOf(long time) {
-    return (int) (time / HOUR);
-  }
-
   private static String partKey(String key, int side, int index) {
     return PART + side + "/" + index + "/" + key;
   }
 
-  private static String dateKey(int hour, String key) {
-    return DATE + HexFormat.of().toHexDigits(hour) + "/" + key;
+  private static String dateKey(long date, String key) {
+    return DATE + HexFormat.of().toHexDigits(date) + "/" + key;
   }
 }

@@ -16,13 +16,13 @@ import io.pinwatch.service.access.Viewer;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.wire.Scheduler;
 import jakarta.ws.rs.WebApplicationException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -43,6 +43,7 @@ class JobsTest {
   private static final Instant BOOT = Instant.parse("2026-01-01T00:00:00Z");
 
   private final Analysis analysis = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
+  private Instant now = BOOT;
   private Viewer viewer = Viewer.OPERATOR;
   private final Jobs jobs = jobsOn(new Replicas(analysis, _ -> {}, _ -> 1));
   private TopologyTestDriver driver;
@@ -107,6 +108,60 @@ class JobsTest {
 
     assertThat(ids("")).hasSize(2);
     assertThat(run("j").nodes()).extracting(Node::name).containsExactly("a");
+  }
+
+  @Test
+  void aBatchJobThatRanDuringAnOutageIsOneJobWhicheverNodeCatchesUpFirst() {
+    SimulatedNode head = node("a");
+    SimulatedNode other = node("b");
+    head.job("7", "ada", 10, 200).under(Scheduler.SLURM).thread().runs(1);
+    other.job("7", "ada", 100, 110).under(Scheduler.SLURM).thread().runs(1);
+    other.job("7", "ada", 160, 170).under(Scheduler.SLURM).thread().runs(1);
+    play(300, 300, head, other);
+
+    play(1, 299, other);
+    play(1, 299, head);
+    driver.advanceWallClockTime(Duration.ofSeconds(2));
+    driver.advanceWallClockTime(Duration.ofSeconds(2));
+
+    assertThat(ids("")).containsExactly("7");
+    assertThat(row().metrics().cpuSeconds()).isEqualTo(210);
+    assertThat(row().findings()).isEmpty();
+  }
+
+  @Test
+  void aJobWhoseNodesAllFallSilentIsNeitherHealthyNorEnded() {
+    play(0, 9, node("a").runs("j", "ada", 4, 4, 1, 99), node("b").runs("j", "ada", 4, 4, 1, 99));
+    assertThat(row().rolling()).isNotNull();
+
+    now = BOOT.plusSeconds(70);
+
+    assertThat(row().job())
+        .isEqualTo(run("j").job())
+        .extracting(Job::state, Job::silentNodes)
+        .containsExactly(Job.State.RUNNING, 2);
+    assertThat(row().rolling()).isNull();
+    assertThat(run("j").rolling()).isNull();
+    assertThat(run("j").notes()).anyMatch(note -> note.contains("a minute from a, b."));
+  }
+
+  @Test
+  void aRunThatIsLongSilentLeavesItsIdToANewOne() {
+    play(0, 9, node("dead").runs("j", "ada", 4, 4, 1, 99));
+    play(900, 905, node("b").runs("j", "ada", 2, 2, 901, 999));
+
+    assertThat(ids("")).hasSize(2);
+    assertThat(run("j").metrics().cpuSeconds()).isEqualTo(8);
+  }
+
+  @Test
+  void nodesAndProcessesHaveRollingMeasuresToo() {
+    play(0, 9, node("a").runs("j", "ada", 4, 2, 1, 99));
+
+    Node node = run("j").nodes().getFirst();
+
+    assertThat(node.rolling().waitRatio()).isEqualTo(0.5);
+    assertThat(node.processes().getFirst().rolling().averageActiveThreads()).isEqualTo(2);
   }
 
   @Test
@@ -239,7 +294,7 @@ class JobsTest {
   }
 
   private Jobs jobsOn(Replicas replicas) {
-    return new Jobs(replicas, () -> viewer, InstantSource.fixed(BOOT));
+    return new Jobs(replicas, () -> viewer, () -> now);
   }
 
   private Jobs withoutPartitions() {
@@ -291,6 +346,10 @@ class JobsTest {
     return driver
         .createOutputTopic(topic.name(), new StringDeserializer(), new ByteArrayDeserializer())
         .readRecordsToList();
+  }
+
+  private JobPage.Row row() {
+    return jobs.search(JobQuery.of("", 0, 1)).rows().getFirst();
   }
 
   private Run run(String id) {

@@ -23,7 +23,7 @@ class ShelfTest {
           .withLoggingDisabled()
           .build();
   private long now;
-  private final Shelf shelf = new Shelf(store, () -> now);
+  private final Shelf shelf = new Shelf(store, () -> now, Duration.ofDays(1));
 
   @BeforeEach
   void open() {
@@ -56,7 +56,7 @@ class ShelfTest {
     // Writing a value again does not repeat its empty entries.
     late.removeIf(entry -> entry.value.length == 0);
     now = 20_000;
-    var next = new Shelf(store, () -> now);
+    var next = new Shelf(store, () -> now, Duration.ofDays(1));
     next.put("job/a", new byte[] {2});
     next.delete("job/gone");
 
@@ -71,7 +71,7 @@ class ShelfTest {
 
   @Test
   void anOwnerWhoseClockIsBehindStillWrites() {
-    new Shelf(store, () -> 60_000).put("key", new byte[] {1});
+    new Shelf(store, () -> 60_000, Duration.ofDays(1)).put("key", new byte[] {1});
     shelf.put("key", new byte[] {2});
 
     assertThat(shelf.get("key")).containsExactly(2);
@@ -84,13 +84,13 @@ class ShelfTest {
     now = Duration.ofDays(2).toMillis();
     shelf.put("renewed", new byte[1]);
 
-    assertThat(shelf.expire(Duration.ofDays(1), 10)).containsExactly("old");
+    assertThat(shelf.expire(10)).containsExactly("old");
     assertThat(shelf.get("renewed")).isNotNull();
   }
 
   @Test
   void formatOneOpensAndANewerOneIsRefused() {
-    String afterVersion = "00000000000000000128b52ffd2003190000010203";
+    String afterVersion = "0000000000000000000000000128b52ffd2003190000010203";
     new FencedStore(store, 0).put("one", HexFormat.of().parseHex("01" + afterVersion));
     new FencedStore(store, 0).put("two", HexFormat.of().parseHex("02" + afterVersion));
 

@@ -52,7 +52,10 @@ public final class Words {
   public static boolean isJudged(Run run) {
     Integer workers = run.metrics().workers();
     boolean worked = (workers != null && workers > 0) || !run.regions().isEmpty();
-    return worked && run.notes().stream().noneMatch(note -> note.startsWith(Run.NO_VERDICT));
+    boolean silent = run.job() != null && run.job().silentNodes() != null;
+    return worked
+        && !silent
+        && run.notes().stream().noneMatch(note -> note.startsWith(Run.NO_VERDICT));
   }
 
   public static String coreTime(@Nullable Double seconds) {

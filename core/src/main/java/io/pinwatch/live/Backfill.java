@@ -1,0 +1,52 @@
+package io.pinwatch.live;
+
+import io.pinwatch.findings.Thresholds;
+import io.pinwatch.wire.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays the frames that come late, after an outage, through an account of their own, so that they
+ * tell what the job did meanwhile. Each time is judged once, however often its frame comes.
+ */
+final class Backfill {
+  final Spans judged = new Spans();
+  private @Nullable Account replay;
+  private boolean news;
+  private long lastUsed;
+
+  void noteLive(Interval interval) {
+    news = false;
+    if (interval.hasLength()) {
+      judged.add(interval.from, interval.to);
+    }
+    if (interval.to - lastUsed > Window.LONGEST_INTERVAL) {
+      replay = null;
+    }
+  }
+
+  void accept(Sample sample, Account main) {
+    news = false;
+    if (judged.overlaps(sample.uptime() - 1, sample.uptime())) {
+      return;
+    }
+    lastUsed = main.frame.getUptime();
+    if (replay == null || replay.frame.getUptime() >= sample.uptime()) {
+      replay = new Account(main.since);
+    }
+    long from = replay.intervalStart(sample);
+    Interval interval =
+        replay.post(sample, judged.overlaps(from, sample.uptime()) ? sample.uptime() : from);
+    if (interval.hasLength()) {
+      judged.add(interval.from, interval.to);
+      main.fillIn(replay, interval);
+      news = true;
+    }
+  }
+
+  /** What the frame that came last has shown of the past, if anything. */
+  @Nullable Verdict judge(Thresholds limits) {
+    boolean wanted = news;
+    news = false;
+    return wanted && replay != null ? new Appraisal(replay).judge(limits) : null;
+  }
+}
