@@ -24,6 +24,7 @@
     <module>collector</module>
     <module>cli</module>
     <module>service-base</module>
+    <module>oidc-login</module>
     <module>ingest-service</module>
     <module>analysis-service</module>
     <module>alert-service</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>io.pinwatch</groupId>
         <artifactId>service-base</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pinwatch</groupId>
+        <artifactId>oidc-login</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>io.pinwatch</groupId>
+      <artifactId>oidc-login</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pinwatch</groupId>
       <artifactId>report</artifactId>
     </dependency>
     <dependency>

@@ -15,10 +15,22 @@
     <dependency>
       <groupId>io.pinwatch</groupId>
       <artifactId>ingest-service</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.pinwatch</groupId>
+          <artifactId>oidc-login</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.pinwatch</groupId>
       <artifactId>analysis-service</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.pinwatch</groupId>
+          <artifactId>oidc-login</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.pinwatch</groupId>

@@ -5,6 +5,8 @@ kind: Kustomization
 resources:
   - ../base
   - site
+# For log-in through OpenID Connect.
+#components: [../oidc]
 configMapGenerator:
   - name: settings
     namespace: pinwatch

@@ -35,6 +35,9 @@
       <span class="brand">Pinwatch</span>
     @endif
     <button id="theme">Light / dark</button>
+    @if(served)
+      <form method="post" action="/logout"><button id="logout">Log out</button></form>
+    @endif
   </div>
 </header>
 <main data-live="${live ? "yes" : null}">

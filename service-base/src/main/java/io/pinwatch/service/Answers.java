@@ -10,11 +10,14 @@ public final class Answers {
   private Answers() {}
 
   public static void refuse(RoutingContext context, int status, String reason) {
+    if (!context.request().isEnded()) {
+      // A sender may not read the answer before its body has been taken.
+      context.request().resume();
+    }
     context
         .response()
         .setStatusCode(status)
         .putHeader(HttpHeaders.CONTENT_TYPE, PLAIN_TEXT)
-        .putHeader("X-Content-Type-Options", "nosniff")
         .end(reason + "\n");
   }
 }

@@ -143,6 +143,22 @@ class ProductionIT {
   }
 
   @Test
+  void theOidcComponentReachesTheServicesThatPeopleUse() throws IOException {
+    Files.writeString(
+        sandbox.folder().resolve("kustomization.yaml"),
+        "{resources: [%1$s/production], components: [%1$s/oidc]}"
+            .formatted(sandbox.folder().relativize(MANIFESTS)));
+
+    var applied =
+        new JsonObject(cluster.kubectl("apply", "--dry-run=server", "-k", ".", "-o", "json"));
+
+    assertThat(objects(applied, "/items"))
+        .filteredOn(item -> String.valueOf(item.getValue("spec")).contains("PINWATCH_OIDC_URL"))
+        .extracting(item -> text(item, "/metadata/name"))
+        .containsExactlyInAnyOrder("ingest", "analysis");
+  }
+
+  @Test
   void behindTheIngressTheLoginCookieIsSecure() {
     String link = kubelet.pod("analysis").url("/login?token=" + tokens.get("read"));
 

@@ -190,6 +190,22 @@ class LivePagesIT {
   }
 
   @Test
+  void aBrowserLogsOutAndInAgainWithTheForm() {
+    String url = up.site().url();
+    browser.open(url);
+    browser.one("#logout").click();
+    eventually(() -> assertThat(browser.texts("p")).anyMatch(text -> text.contains("logged out")));
+    browser.driver.get(url);
+    assertThat(browser.texts("body").getFirst()).contains("token is missing");
+
+    browser.driver.get(url + "/login");
+    browser.one("[name=token]").sendKeys(Up.TOKEN + "\n");
+
+    browser.awaitOne("#search");
+    assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("401"));
+  }
+
+  @Test
   void pagesNeedALogInAndCarryTheirPolicy() {
     Site site = up.site();
     for (String path : List.of("/", "/jobs/x", "/compare?job=x", "/download/pus.csv?job=x")) {

@@ -18,6 +18,7 @@ class ModuleRulesTest {
           "collector",
           "cli",
           "service-base",
+          "oidc-login",
           "ingest-service",
           "analysis-service",
           "alert-service",

@@ -125,8 +125,8 @@ class ServicesIT {
 
     refused(ingest.site().withToken(null).post(FRAMES, good), 401, "token");
     refused(ingest.site().withToken("wrong").post(FRAMES, good), 401, "token");
-    refused(ingest.site().withToken("reading").post(FRAMES, good), 403, "");
-    refused(ingest.site().post(REPORTS, good), 403, "");
+    refused(ingest.site().withToken("reading").post(FRAMES, good), 403, "not allowed");
+    refused(ingest.site().post(REPORTS, good), 403, "not allowed");
     refused(ingest.site().post(FRAMES, new byte[0]), 400, "frame");
     refused(ingest.site().post(FRAMES, Arrays.copyOf(good, 40)), 400, "cut short");
     refused(ingest.site().post(FRAMES, good, Frames.AGE_HEADER, "-1"), 400, Frames.AGE_HEADER);
@@ -142,10 +142,10 @@ class ServicesIT {
     for (Service service : List.of(ingest, analysis, alert)) {
       assertThat(service.site().withToken(null).get("/q/health/live").statusCode()).isEqualTo(200);
       refused(service.site().withToken(null).get("/metrics"), 401, "token");
-      refused(service.site().withToken("frames").get("/metrics"), 403, "");
+      refused(service.site().withToken("frames").get("/metrics"), 403, "not allowed");
       assertThat(service.site().withToken("reading").get("/metrics").body()).contains("pinwatch_");
     }
-    refused(analysis.site().withToken("frames").get("/api/v1/jobs"), 403, "");
+    refused(analysis.site().withToken("frames").get("/api/v1/jobs"), 403, "not allowed");
     refused(analysis.site().get("/api/v1/jobs/nobody"), 404, "no job");
     refused(analysis.site().get("/api/v1/jobs?limit=0"), 400, "limit");
   }

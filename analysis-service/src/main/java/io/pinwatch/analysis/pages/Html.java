@@ -3,10 +3,9 @@ package io.pinwatch.analysis.pages;
 import io.pinwatch.report.html.NoticePage;
 import io.pinwatch.report.html.Policy;
 import jakarta.ws.rs.WebApplicationException;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 
-/** Answers for a browser, with the headers that keep them to this site and out of caches. */
+/** Answers for a browser, with the policy that lets their own script and style run. */
 final class Html {
   private Html() {}
 
@@ -18,15 +17,11 @@ final class Html {
     return new WebApplicationException(page(status, new NoticePage(title, text).bytes()));
   }
 
-  static Response.ResponseBuilder guarded(Response.ResponseBuilder response) {
-    return response
-        .header("Content-Security-Policy", Policy.SERVED)
-        .header("X-Content-Type-Options", "nosniff")
-        .header("Referrer-Policy", "same-origin")
-        .header(HttpHeaders.CACHE_CONTROL, "no-store");
-  }
-
   private static Response page(int status, byte[] html) {
-    return guarded(Response.status(status).type("text/html; charset=utf-8").entity(html)).build();
+    return Response.status(status)
+        .type("text/html; charset=utf-8")
+        .header("Content-Security-Policy", Policy.SERVED)
+        .entity(html)
+        .build();
   }
 }

@@ -96,7 +96,7 @@ public class Pages {
             .orElseThrow(() -> Html.refusal(404, "No such download", "A job's page lists them."));
     List<Run> runs = select(ids, report).runs();
     StreamingOutput content = out -> file.write(runs, out);
-    return Html.guarded(Response.ok(content, file.mediaType()))
+    return Response.ok(content, file.mediaType())
         .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=" + file.fileName())
         .build();
   }

@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** Gives a request the roles of its bearer token, or of its browser's session. */
 @Singleton
-class TokenAuthentication implements HttpAuthenticationMechanism {
+public class TokenAuthentication implements HttpAuthenticationMechanism {
   private static final String BEARER = "Bearer ";
 
   private final Tokens tokens;
@@ -56,8 +56,8 @@ class TokenAuthentication implements HttpAuthenticationMechanism {
     Answers.refuse(
         context,
         401,
-        "The token is missing or wrong. Send it as \"Authorization: Bearer TOKEN\". In a browser,"
-            + " open the link that pinwatch up printed, which is /login?token=TOKEN.");
+        "The token is missing, wrong or expired. Send it as \"Authorization: Bearer TOKEN\". In a"
+            + " browser, open /login, or the link that pinwatch up printed.");
     return Uni.createFrom().item(true);
   }
 }

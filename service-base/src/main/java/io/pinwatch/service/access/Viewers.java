@@ -1,20 +1,37 @@
 package io.pinwatch.service.access;
 
 import io.quarkus.security.identity.SecurityIdentity;
+import io.quarkus.security.runtime.QuarkusPrincipal;
+import io.quarkus.security.runtime.QuarkusSecurityIdentity;
 import jakarta.inject.Singleton;
+import java.util.Objects;
 import java.util.Set;
 
 /** Tells who sent the request that this thread is answering. */
 @Singleton
 public class Viewers {
+  private static final String PERSON = "person";
+  private static final Viewer NOBODY = new Viewer(false, "", Set.of());
+
   private final SecurityIdentity identity;
 
   Viewers(SecurityIdentity identity) {
     this.identity = identity;
   }
 
+  /** The rights of someone who has logged in under their own name. */
+  public static SecurityIdentity identityOf(Viewer person) {
+    return QuarkusSecurityIdentity.builder()
+        .setPrincipal(new QuarkusPrincipal(person.user()))
+        .addRoles(Set.of(person.seesAll() ? Role.READ.id() : PERSON, Role.UPLOAD.id()))
+        .addAttribute(PERSON, person)
+        .build();
+  }
+
   /** Call it in a REST method's own thread, before any work is handed to another. */
   public Viewer current() {
-    return identity.hasRole(Role.READ.id()) ? Viewer.OPERATOR : new Viewer(false, "", Set.of());
+    return identity.hasRole(Role.READ.id())
+        ? Viewer.OPERATOR
+        : Objects.requireNonNullElse(identity.<Viewer>getAttribute(PERSON), NOBODY);
   }
 }

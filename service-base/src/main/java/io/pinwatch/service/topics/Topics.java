@@ -24,6 +24,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
@@ -110,9 +111,14 @@ public class Topics {
         await(creation);
       }
     } catch (ExecutionException e) {
+      String reason =
+          e.getCause() instanceof SslAuthenticationException
+              ? "TLS failed; its certificate must be in date, name that host, and come from a CA in"
+                  + " KAFKA_SSL_TRUSTSTORE_LOCATION"
+              : e.getMessage();
       throw new ConfigurationException(
           "cannot create the topics on Kafka at %s: %s"
-              .formatted(kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG), e.getMessage()),
+              .formatted(kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG), reason),
           e);
     }
   }
