@@ -108,6 +108,9 @@ public class Streams {
   private Properties settings(Topics topics, Config config) {
     var settings = new Properties();
     settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, topics.replicas());
+    topics
+        .changelogSettings()
+        .forEach((name, value) -> settings.put(StreamsConfig.topicPrefix(name), value));
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // An outage of Kafka is waited out, however long it lasts.
