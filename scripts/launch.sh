@@ -22,8 +22,10 @@ standalone=${cli%/*/*}/standalone/target/quarkus-app/quarkus-run.jar
 # The collector runs its code only once a second, so that code is compiled early. It stays for
 # months, so it trades start-up time for memory: the shared class archive is mostly of no use to it.
 collector_jvm=(
-  -Xmn2m -Xmx128m -Xss256k -XX:CompileThresholdScaling=0.2 -XX:+ExitOnOutOfMemoryError
+  -Xmn2m -Xmx128m -Xss256k -XX:CompileThresholdScaling=0.02 -XX:+ExitOnOutOfMemoryError
   -Xshare:off -XX:TrimNativeHeapInterval=10000
+  # Otherwise the JVM wakes five times a second to tidy up after nothing.
+  -XX:AsyncDeflationInterval=0 -XX:ServiceThreadCleanupInterval=60000
 )
 
 # Records what a short run loads and links, so that later ones start sooner.
