@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>io.pinwatch</groupId>
+      <artifactId>collector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pinwatch</groupId>
       <artifactId>report</artifactId>
     </dependency>
     <dependency>

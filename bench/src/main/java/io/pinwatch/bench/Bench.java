@@ -4,6 +4,7 @@ import io.pinwatch.bench.measure.Sheet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
   @Parameters(
       paramLabel = "PART",
-      description = "In any case: ${COMPLETION-CANDIDATES}. Default: all but the soak.")
+      description = "${COMPLETION-CANDIDATES}. Default: all but the soak.")
   private List<Part> named = List.of();
 
   @Mixin private Options options = new Options();
@@ -54,7 +55,7 @@ public final class Bench implements Callable<Integer> {
         System.getProperty("os.version"),
         Runtime.version());
     boolean passed = true;
-    for (Part part : named.isEmpty() ? List.of(Part.values()) : named) {
+    for (Part part : named.isEmpty() ? EnumSet.complementOf(EnumSet.of(Part.SOAK)) : named) {
       passed &= run(part);
     }
     return passed ? 0 : 1;

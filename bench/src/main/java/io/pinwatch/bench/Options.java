@@ -19,7 +19,7 @@ public final class Options {
   @Option(names = "--quick", description = "Short runs on small inputs: a check, not a figure.")
   private boolean quick;
 
-  @Option(names = "--nodes", description = "The nodes of load. Default: 4000.")
+  @Option(names = "--nodes", description = "The simulated nodes, for load and soak.")
   private @Nullable Integer nodes;
 
   @Option(names = "--threads", description = "The threads on a node, for load and collector.")
@@ -28,7 +28,7 @@ public final class Options {
   @Option(names = "--seconds", description = "How long a part lasts, or measures.")
   private @Nullable Integer seconds;
 
-  @Option(names = "--warm-up", description = "The seconds before load and collector measure.")
+  @Option(names = "--warm-up", description = "The seconds before a part measures.")
   private @Nullable Integer warmUp;
 
   @Option(names = "--no-peers", description = "Measure Pinwatch alone.")

@@ -23,12 +23,12 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium, from the PATH. */
-final class Browser implements AutoCloseable {
-  final ChromeDriver driver;
+public final class Browser implements AutoCloseable {
+  public final ChromeDriver driver;
   private final Path folder;
 
   /** The folder takes its pages and downloads. */
-  Browser(Path folder) {
+  public Browser(Path folder) {
     this.folder = folder;
     var options = new ChromeOptions().setBinary(Needs.program("chromium").toFile());
     options.addArguments(
@@ -60,7 +60,7 @@ final class Browser implements AutoCloseable {
         .untilAsserted(assertion);
   }
 
-  Path write(Run... runs) throws IOException {
+  public Path write(Run... runs) throws IOException {
     Path file = Files.createTempFile(folder, "page", ".html");
     try (var out = Files.newOutputStream(file)) {
       RunPage.write(List.of(runs), out);
@@ -72,7 +72,7 @@ final class Browser implements AutoCloseable {
     open(write(runs).toUri().toString());
   }
 
-  void open(String url) {
+  public void open(String url) {
     driver.get(url);
     awaitOne("body.ready");
   }

@@ -14,7 +14,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Runs on machines larger than a test has. */
-final class MadeUpRuns {
+public final class MadeUpRuns {
   private static final double WALL_SECONDS = 60;
   private static final int STACKED = 8;
 
@@ -24,7 +24,7 @@ final class MadeUpRuns {
    * One rank on each node, whose PUs are in two packages. Threads take the PUs in turn, except that
    * the first eight of the last node share PU 0.
    */
-  static Run stacked(int nodes, int threads, int pus) {
+  public static Run stacked(int nodes, int threads, int pus) {
     var random = new Random(1);
     int cores = pus / 2;
     List<Pu> machine =

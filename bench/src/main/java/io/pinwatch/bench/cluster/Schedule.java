@@ -8,6 +8,7 @@ import java.util.SplittableRandom;
 /** Fills a cluster's nodes with jobs, one node after the other. */
 final class Schedule {
   private static final int SLOTS_OF_SMALL_JOB = Hardware.SLOTS / Cluster.JOBS_ON_SHARED_NODE;
+  private static final int SECONDS_FOR_A_FINDING = 12;
   private static final int OLDEST_SECONDS = 4 * 3600;
 
   private final List<JobPlan> jobs = new ArrayList<>();
@@ -47,6 +48,9 @@ final class Schedule {
       for (int first = 0; first < seconds; ) {
         int end = Math.min(seconds, first + random.nextInt(shortest, longest + 1));
         Habit habit = random.nextBoolean() ? Habit.PINNED : Habit.WANDERING;
+        if (end - first >= SECONDS_FOR_A_FINDING && jobs.size() % 10 == 0) {
+          habit = Habit.RESTLESS;
+        }
         add(habit, 1, slot, SLOTS_OF_SMALL_JOB, first - random.nextDouble(0.1, 0.9), end - 1);
         first = end;
       }

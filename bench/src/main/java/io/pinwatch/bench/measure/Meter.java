@@ -1,7 +1,9 @@
 package io.pinwatch.bench.measure;
 
+import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.system.Program;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,12 +16,28 @@ public record Meter(ProcessHandle process) {
     return new Meter(program.process().toHandle());
   }
 
-  /** With the threads that have ended, in the kernel's ticks of 10 ms. */
-  public double cpuSeconds() {
-    return process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+  /** The CPU time since a moment. */
+  public record Lap(Meter meter, double cpuSeconds, long nanoTime) {
+    public double cores() {
+      return (meter.cpuSeconds() - cpuSeconds) / ((System.nanoTime() - nanoTime) / 1e9);
+    }
   }
 
-  /** Exact, but of the living threads only. Threads whose names differ in digits count as one. */
+  public Lap lap() {
+    return new Lap(this, cpuSeconds(), System.nanoTime());
+  }
+
+  /** From the process's CPU clock, which is exact and counts the threads that have ended. */
+  public double cpuSeconds() {
+    var libc = new Libc();
+    ByteBuffer clock = Libc.buffer(Integer.BYTES);
+    if ((int) libc.call("clock_getcpuclockid", process.pid(), Libc.address(clock)) != 0) {
+      throw new IllegalStateException("process " + process.pid() + " has ended");
+    }
+    return libc.nanos(clock.getInt(0)) / 1e9;
+  }
+
+  /** Of the living threads only. Threads whose names differ in digits count as one. */
   public Map<String, Double> cpuSecondsByThread() throws IOException {
     var seconds = new TreeMap<String, Double>();
     for (Path task : list("task")) {
