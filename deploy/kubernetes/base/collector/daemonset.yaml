@@ -69,6 +69,6 @@ spec:
           hostPath: {path: /var/log/pods, type: Directory}
         - name: token
           secret: {secretName: pinwatch-tokens}
-        # The collector keeps its spool under 256 MiB.
+        # The collector keeps its spool under 1 GiB.
         - name: spool
-          emptyDir: {sizeLimit: 320Mi}
+          emptyDir: {sizeLimit: 1100Mi}

@@ -1,14 +1,20 @@
 package io.pinwatch.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pinwatch.collector.Collector;
 import io.pinwatch.collector.CollectorSettings;
+import io.pinwatch.collector.delivery.Spool;
+import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.local.Signals;
 import io.pinwatch.collector.regions.ProbeFolder;
 import io.pinwatch.collector.regions.RegionTables;
+import io.pinwatch.collector.sampling.Sampler;
 import io.pinwatch.collector.sampling.Scope;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +56,18 @@ final class CollectCommand implements Callable<Integer> {
       names = "--spool",
       paramLabel = "DIR",
       description =
-          "Holds frames while the server is away (default: pinwatch/spool under XDG_STATE_HOME).")
+          "Holds frames while the server is away (default: in pinwatch/spool under XDG_STATE_HOME).")
   private @Nullable Path spool;
+
+  @Option(
+      names = "--spool-size",
+      paramLabel = "MIB",
+      defaultValue = "${env:PINWATCH_SPOOL_SIZE:-" + Spool.DEFAULT_MIB + "}",
+      description =
+          "The most that the spool takes (default: PINWATCH_SPOOL_SIZE, else "
+              + Spool.DEFAULT_MIB
+              + ").")
+  private int spoolMib;
 
   @Option(
       names = "--probe-dir",
@@ -67,15 +83,10 @@ final class CollectCommand implements Callable<Integer> {
       throw new Refusal("--node needs a name");
     }
     Authorities.trustThoseIn(System.getenv());
-    Path folder =
-        spool != null
-            ? spool
-            : Path.of(
-                System.getenv()
-                    .getOrDefault(
-                        "XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state"),
-                "pinwatch",
-                "spool");
+    if (spoolMib < 1) {
+      throw new Refusal("--spool-size must be at least 1 MiB, not " + spoolMib);
+    }
+    Path folder = spool == null ? defaultSpool() : spool;
     Scope scope = pid == null ? new Scope.Everything() : new Scope.Tree(pid);
     try (RegionTables regions = offerProbe();
         var collector =
@@ -86,7 +97,8 @@ final class CollectCommand implements Callable<Integer> {
                     cluster,
                     node,
                     scope,
-                    folder),
+                    folder,
+                    spoolMib),
                 regions == null ? UnaryOperator.identity() : regions::addTo)) {
       Signals.onStop(collector::close);
       collector.await();
@@ -96,6 +108,18 @@ final class CollectCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw new Refusal(String.valueOf(e.getMessage()), e);
     }
+  }
+
+  /** Nodes may share a home folder, and frames for one server are not for another. */
+  private Path defaultSpool() {
+    String name = node == null ? Sampler.hostName(Host.local()) : node;
+    return Path.of(
+        System.getenv()
+            .getOrDefault("XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state"),
+        "pinwatch",
+        "spool",
+        UUID.nameUUIDFromBytes(String.join("\n", server, cluster, name).getBytes(UTF_8))
+            .toString());
   }
 
   /** A node is worth watching without regions, so a probe that cannot be offered stops nothing. */

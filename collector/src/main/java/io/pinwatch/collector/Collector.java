@@ -20,8 +20,6 @@ import java.util.function.UnaryOperator;
 /** The node agent: samples once a second, and delivers the frames. */
 public final class Collector implements AutoCloseable {
   private static final long PERIOD_NANOS = Duration.ofSeconds(1).toNanos();
-  // Over an hour of frames from a node with thousands of busy threads.
-  private static final long SPOOL_BYTES = 256L << 20;
   // However many threads the node has, sampling takes at most a tenth of a PU.
   private static final int REST_PER_WORK = 9;
   private static final long LONGEST_REST_NANOS = Duration.ofSeconds(10).toNanos();
@@ -44,7 +42,8 @@ public final class Collector implements AutoCloseable {
    *
    * @param decorator may add to each frame before it is sent
    * @throws IOException if the spool's folder cannot be written
-   * @throws IllegalArgumentException if the server is no URL, or the watched process does not exist
+   * @throws IllegalArgumentException if the server is no URL, the watched process does not exist,
+   *     or the spool is in use or of another format
    */
   public static Collector start(CollectorSettings settings, UnaryOperator<Frame> decorator)
       throws IOException {
@@ -59,7 +58,10 @@ public final class Collector implements AutoCloseable {
         new Collector(
             sampler,
             decorator,
-            new Courier(ingest, new Spool(settings.spool(), SPOOL_BYTES), Collector::log));
+            new Courier(
+                ingest,
+                new Spool(settings.spool(), (long) settings.spoolMib() << 20),
+                Collector::log));
     Thread.ofPlatform().name("sampler").start(collector::run);
     return collector;
   }

@@ -19,7 +19,8 @@ public record CollectorSettings(
     String cluster,
     @Nullable String node,
     Scope scope,
-    Path spool) {
+    Path spool,
+    int spoolMib) {
 
   /** Without the token, which must not reach a log. */
   @Override

@@ -19,6 +19,9 @@ public final class Frames {
   /** The HTTP header that says how many milliseconds ago the frame was sampled. */
   public static final String AGE_HEADER = "Pinwatch-Age";
 
+  /** The HTTP header of a refusal that holds for old frames alone. */
+  public static final String DEFERRED_HEADER = "Pinwatch-Deferred";
+
   private static final byte VERSION = 1;
   private static final byte[] HEADER = {'P', 'W', VERSION};
 

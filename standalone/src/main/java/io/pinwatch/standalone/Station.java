@@ -2,6 +2,7 @@ package io.pinwatch.standalone;
 
 import io.pinwatch.collector.Collector;
 import io.pinwatch.collector.CollectorSettings;
+import io.pinwatch.collector.delivery.Spool;
 import io.pinwatch.collector.regions.ProbeFolder;
 import io.pinwatch.collector.regions.RegionTables;
 import io.pinwatch.collector.sampling.Scope;
@@ -99,7 +100,13 @@ final class Station {
       }
       var settings =
           new CollectorSettings(
-              URI.create(site), () -> token, cluster(), null, scope(), data.folder("spool"));
+              URI.create(site),
+              () -> token,
+              cluster(),
+              null,
+              scope(),
+              data.folder("spool"),
+              Spool.DEFAULT_MIB);
       watchers.push(Collector.start(settings, offerProbe())::close);
       Services.markWatching(this::stopWatching);
       greet();

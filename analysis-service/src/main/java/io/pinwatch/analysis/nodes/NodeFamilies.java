@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * The series of nodes and their PUs. The budget for PUs goes first to nodes with findings, and a
- * node has all its PUs or none. Of a silent node only the time of its last frame is known.
+ * node has all its PUs or none. Of a silent node only its last frame's time and drops are known.
  */
 final class NodeFamilies {
   static final int MOST_NODES = 20_000;
@@ -61,12 +61,13 @@ final class NodeFamilies {
   private void add(KnownNode node, long now) {
     List<String> name = labelsOf(node);
     heard.addMetric(name, node.health().sampledAt() / 1000.0);
+    Sight sight = node.health().newest().getSight();
+    // Frames are dropped during a silence, and Prometheus sees no rise in a series that is new.
+    dropped.addMetric(name, (double) sight.getDroppedFrames());
     if (now - node.health().sampledAt() < FRESH) {
-      Sight sight = node.health().newest().getSight();
       addReason(blind, node, sight.getBlindReason());
       addReason(untraced, node, sight.getUntracedReason());
       omitted.addMetric(name, sight.getOmittedThreads());
-      dropped.addMetric(name, (double) sight.getDroppedFrames());
       node.health().occupancy().ifPresent(occupancy -> addPus(node, occupancy));
     }
   }

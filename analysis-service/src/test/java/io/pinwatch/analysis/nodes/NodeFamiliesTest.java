@@ -25,10 +25,12 @@ class NodeFamiliesTest {
   }
 
   @Test
-  void aSilentNodeShowsOnlyWhenItWasLastHeard() {
+  void aSilentNodeShowsOnlyWhenItWasLastHeardAndWhatItHadDropped() {
     assertThat(lines(NOW + 60_000, 100, node("a", 0)))
         .filteredOn(line -> line.contains("test, a"))
-        .containsExactly("pinwatch_node_last_sample_timestamp_seconds[test, a] 1000.0");
+        .containsExactly(
+            "pinwatch_node_last_sample_timestamp_seconds[test, a] 1000.0",
+            "pinwatch_node_dropped_frames_total[test, a] 9.0");
   }
 
   @Test

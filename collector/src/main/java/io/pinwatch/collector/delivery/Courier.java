@@ -1,120 +1,187 @@
 package io.pinwatch.collector.delivery;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
- * Delivers frames on a thread of its own, so that a slow server never delays a sample. Live frames
- * go first. While the server is unavailable they go to the spool, which is caught up on in between.
+ * Delivers frames on threads of its own, so that neither a slow server nor a slow disk delays a
+ * sample. Live frames go first, and the spool is caught up on in between. A frame touches the disk
+ * only if the server does not take it at once.
  */
 public final class Courier implements AutoCloseable {
   private static final int MOST_WAITING = 64;
-  private static final long FIRST_PAUSE_MILLIS = 500;
-  private static final long LONGEST_PAUSE_MILLIS = 15_000;
-  // At most 50 old frames a second, so that a cluster which catches up does not swamp the server.
-  private static final long CATCH_UP_MILLIS = 20;
+  // How long a frame may be in memory alone, where a kill would lose it.
+  private static final long PATIENCE_NANOS = Duration.ofMillis(250).toNanos();
+  // At most 50 old frames a second.
+  private static final long CATCH_UP_NANOS = Duration.ofMillis(20).toNanos();
   private static final Duration LAST_DELIVERY = Duration.ofSeconds(3);
-
-  private record Live(Parcel parcel, long nanoTime) {}
-
-  private static final Live STOP = new Live(new Parcel(ByteString.EMPTY, 0), 0);
+  private static final Parcel STOP = new Parcel(-1, new Stamp("", 0, 0), ByteString.EMPTY);
 
   private final Ingest ingest;
   private final Spool spool;
   private final Consumer<String> log;
-  private final BlockingQueue<Live> live = new LinkedBlockingQueue<>();
-  private final AtomicLong refused = new AtomicLong();
+  private final Stamp.Clock clock = new Stamp.Clock();
+  private final BlockingQueue<Parcel> live = new LinkedBlockingQueue<>();
+  private final AtomicLong overflow = new AtomicLong();
+  private final Backoff allFrames = new Backoff();
+  private final Backoff oldFrames = new Backoff();
+  private final ExecutorService poster =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("poster").daemon().factory());
   private final Thread thread;
-  private volatile long droppedBySpool;
-  private long pauseMillis;
-  private long retryAt = System.nanoTime();
+  private volatile long closeBy = System.nanoTime() + Long.MAX_VALUE / 2;
   private String trouble = "";
+  private boolean toldOfLoss;
 
+  /** Takes the spool over, and closes it in the end. */
   public Courier(Ingest ingest, Spool spool, Consumer<String> log) {
     this.ingest = ingest;
     this.spool = spool;
     this.log = log;
-    this.thread = Thread.ofPlatform().name("courier").daemon().start(this::deliver);
+    this.thread = Thread.ofPlatform().name("courier").daemon().start(this::run);
   }
 
   /** Never blocks. */
   public void send(byte[] frame) {
     if (live.size() < MOST_WAITING) {
-      live.add(
-          new Live(
-              new Parcel(ByteString.copyFrom(frame), System.currentTimeMillis()),
-              System.nanoTime()));
+      live.add(spool.wrap(frame, clock.now()));
     } else {
-      refused.incrementAndGet();
+      overflow.incrementAndGet();
     }
   }
 
-  /** The frames that will never arrive. */
+  /** The frames that were given up on, for as long as the spool has existed. */
   public long dropped() {
-    return refused.get() + droppedBySpool;
+    return spool.dropped();
   }
 
-  private void deliver() {
-    try {
+  private void run() {
+    try (spool) {
       while (true) {
-        Live next =
-            spool.isEmpty()
-                ? live.take()
-                : live.poll(Math.max(CATCH_UP_MILLIS, millisToRetry()), TimeUnit.MILLISECONDS);
+        Parcel next = live.poll(nanosToCatchUp(), NANOSECONDS);
         if (STOP.equals(next)) {
-          return;
-        } else if (next != null) {
-          if (millisToRetry() > 0
-              || !post(next.parcel(), (System.nanoTime() - next.nanoTime()) / 1_000_000)) {
-            spool.add(next.parcel());
-          }
-        } else if (millisToRetry() <= 0) {
-          Parcel old = spool.oldest();
-          if (old != null && post(old, Math.max(0, System.currentTimeMillis() - old.sampledAt()))) {
-            spool.removeOldest();
-          }
+          break;
+        } else if (next == null) {
+          catchUp();
+        } else if (allFrames.nanosLeft() > 0 || !deliver(next)) {
+          putAside(next);
         }
-        droppedBySpool = spool.dropped();
+        if (overflow.get() > 0) {
+          spool.countDropped(overflow.getAndSet(0));
+        }
+      }
+      while (!isOverdue() && nanosToCatchUp() == CATCH_UP_NANOS) {
+        catchUp();
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      poster.shutdownNow();
     }
   }
 
-  /** Says whether the frame is dealt with. */
-  private boolean post(Parcel parcel, long ageMillis) {
-    return switch (ingest.post(parcel, ageMillis)) {
-      case Ingest.Accepted() -> {
-        pauseMillis = 0;
-        report("");
-        yield true;
-      }
-      case Ingest.Rejected(String reason) -> {
-        refused.incrementAndGet();
-        report(reason + "; such frames are dropped");
-        yield true;
-      }
-      case Ingest.Unavailable(String reason, Duration retryAfter) -> {
-        pauseMillis = Math.clamp(2 * pauseMillis, FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
-        // With jitter, the nodes of a cluster do not all come back at once.
-        long pause =
-            retryAfter.toMillis()
-                + ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
-        retryAt = System.nanoTime() + pause * 1_000_000;
-        report(reason + "; frames are kept, and sent later");
-        yield false;
-      }
-    };
+  private long nanosToCatchUp() {
+    return spool.isEmpty()
+        ? Long.MAX_VALUE
+        : Math.max(CATCH_UP_NANOS, Math.max(allFrames.nanosLeft(), oldFrames.nanosLeft()));
   }
 
-  private long millisToRetry() {
-    return (retryAt - System.nanoTime()) / 1_000_000;
+  private void catchUp() throws InterruptedException {
+    Parcel old = spool.oldest();
+    if (old == null) {
+      return;
+    }
+    if (deliver(old)) {
+      oldFrames.succeeded();
+    } else if (oldFrames.nanosLeft() == 0) {
+      // So that an old frame at which the server keeps failing does not hold the live ones up.
+      oldFrames.failed(Duration.ZERO);
+    }
+    toldOfLoss &= !spool.isEmpty();
+  }
+
+  /** Says whether the frame is dealt with. */
+  private boolean deliver(Parcel parcel) throws InterruptedException {
+    switch (post(parcel)) {
+      case Ingest.Accepted() -> {
+        allFrames.succeeded();
+        report("");
+      }
+      case Ingest.Rejected(String reason) -> {
+        spool.countDropped(1);
+        report(reason + "; such frames are dropped");
+      }
+      case Ingest.Deferred(Duration retryAfter) -> {
+        oldFrames.failed(retryAfter);
+        return false;
+      }
+      case Ingest.Unavailable(String reason, Duration retryAfter) -> {
+        allFrames.failed(retryAfter);
+        report(reason + "; frames are kept, and sent later");
+        return false;
+      }
+    }
+    spool.remove(parcel.number());
+    return true;
+  }
+
+  private Ingest.Answer post(Parcel parcel) throws InterruptedException {
+    Future<Ingest.Answer> answer =
+        poster.submit(() -> ingest.post(parcel, parcel.sampled().millisBefore(clock.now())));
+    for (boolean first = true; !isOverdue(); first = false) {
+      try {
+        return answer.get(PATIENCE_NANOS, NANOSECONDS);
+      } catch (TimeoutException _) {
+        if (first) {
+          keep(parcel);
+        }
+        secureWaiting();
+      } catch (ExecutionException e) {
+        return new Ingest.Unavailable("cannot post a frame: " + e.getCause(), Duration.ZERO);
+      }
+    }
+    return new Ingest.Unavailable("the server has not answered in time", LAST_DELIVERY);
+  }
+
+  /** The newest frame stays in line too, so that a slow server gets it before the old ones. */
+  private void secureWaiting() {
+    while (live.size() > 1) {
+      putAside(live.remove());
+    }
+    Parcel newest = live.peek();
+    if (newest != null && !STOP.equals(newest)) {
+      keep(newest);
+    }
+  }
+
+  private void putAside(Parcel parcel) {
+    if (!keep(parcel)) {
+      spool.countDropped(1);
+    }
+  }
+
+  private boolean keep(Parcel parcel) {
+    long before = spool.dropped();
+    boolean kept = spool.keep(parcel);
+    if (!toldOfLoss && (!kept || spool.dropped() > before)) {
+      log.accept("the spool is full, or its disk cannot be written; the oldest frames are dropped");
+      toldOfLoss = true;
+    }
+    return kept;
   }
 
   /** Each trouble is told once, and so is its end. */
@@ -125,12 +192,17 @@ public final class Courier implements AutoCloseable {
     }
   }
 
-  /** Gives the waiting frames a moment to go out, or into the spool. */
+  private boolean isOverdue() {
+    return System.nanoTime() - closeBy > 0;
+  }
+
+  /** Gives the frames a moment to go out. The rest stay in the spool. */
   @Override
   public void close() {
+    closeBy = System.nanoTime() + LAST_DELIVERY.toNanos();
     live.add(STOP);
     try {
-      thread.join(LAST_DELIVERY);
+      thread.join(LAST_DELIVERY.multipliedBy(2));
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }

@@ -27,6 +27,9 @@ public final class Ingest {
   /** The frame itself is at fault, so sending it again is of no use. */
   record Rejected(String reason) implements Answer {}
 
+  /** The server wants no old frames for now. Live ones may go on. */
+  record Deferred(Duration retryAfter) implements Answer {}
+
   record Unavailable(String reason, Duration retryAfter) implements Answer {}
 
   private final URL frames;
@@ -97,10 +100,13 @@ public final class Ingest {
             + (status == 401 || status == 403
                 ? ": it does not accept the token"
                 : text.isEmpty() ? "" : ": " + text);
-    return NEVER_ACCEPTED.contains(status)
-        ? new Rejected(reason)
-        : new Unavailable(
-            reason,
-            Duration.ofSeconds(Math.clamp(connection.getHeaderFieldInt("Retry-After", 0), 0, 300)));
+    if (NEVER_ACCEPTED.contains(status)) {
+      return new Rejected(reason);
+    }
+    var retryAfter =
+        Duration.ofSeconds(Math.clamp(connection.getHeaderFieldInt("Retry-After", 0), 0, 300));
+    return connection.getHeaderField(Frames.DEFERRED_HEADER) == null
+        ? new Unavailable(reason, retryAfter)
+        : new Deferred(retryAfter);
   }
 }

@@ -5,6 +5,6 @@ import com.google.protobuf.ByteString;
 /**
  * An encoded frame on its way.
  *
- * @param sampledAt epoch milliseconds on this node's wall clock
+ * @param number its place in the order of a spool
  */
-public record Parcel(ByteString frame, long sampledAt) {}
+record Parcel(long number, Stamp sampled, ByteString frame) {}

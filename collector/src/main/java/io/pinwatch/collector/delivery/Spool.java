@@ -1,87 +1,125 @@
 package io.pinwatch.collector.delivery;
 
 import com.google.protobuf.ByteString;
-import io.pinwatch.collector.linux.Host;
+import io.pinwatch.frame.Frames;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frames that could not be sent yet, one to a file, oldest first. When it is full, the oldest are
- * dropped and counted. A file is an encoded frame, which carries its own format version.
+ * Frames that could not be sent yet. When it or its disk is full, the oldest are dropped and
+ * counted. A file holds one frame after its {@link Stamp}, and gets its name once it is whole.
  */
-public final class Spool {
+public final class Spool implements Closeable {
+  /** An hour of frames of 288 KiB. Most nodes reach {@link #MOST_FRAMES} long before. */
+  public static final int DEFAULT_MIB = 1024;
+
+  /** Twelve hours. It bounds the heap, the inodes and the time to catch up. */
+  static final int MOST_FRAMES = 12 * 3600;
+
   private static final long BLOCK_BYTES = 4096;
-  private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.frame");
+  private static final long MOST_STAMP_BYTES = 64;
+  private static final String SUFFIX = ".frame";
 
-  private final Path folder;
+  private final SpoolFolder folder;
+  private final Path unfinished;
   private final long mostBytes;
+  private final AtomicLong lastNumber;
 
-  /** Each file's size on disk, by the time in its name. */
+  /** Each file's size on disk, by the number in its name. */
   private final TreeMap<Long, Long> sizes = new TreeMap<>();
 
   private long bytes;
-  private long dropped;
 
-  /** Opens the folder, with whatever an earlier collector left in it. */
-  public Spool(Path folder, long mostBytes) throws IOException {
-    this.folder = folder;
+  /**
+   * Opens the folder, with whatever an earlier collector left in it.
+   *
+   * @throws IllegalArgumentException if it is in use, or of another format
+   */
+  public Spool(Path path, long mostBytes) throws IOException {
+    this.folder = new SpoolFolder(path);
+    this.unfinished = folder.resolve("frame.unfinished");
     this.mostBytes = mostBytes;
-    Files.createDirectories(
-        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    if (!Files.isWritable(folder)) {
-      throw new AccessDeniedException(folder.toString());
+    folder.numbers("", SUFFIX).forEach(number -> enter(number, file(number).toFile().length()));
+    this.lastNumber = new AtomicLong(sizes.isEmpty() ? 0 : sizes.lastKey());
+    if (Files.deleteIfExists(unfinished)) {
+      countDropped(1);
     }
-    for (String name : Host.list(folder)) {
-      Matcher match = NAME.matcher(name);
-      if (match.matches()) {
-        enter(Long.parseLong(match.group(1)), folder.resolve(name).toFile().length());
-      }
-    }
+    makeRoom(mostBytes, MOST_FRAMES);
+  }
+
+  /** Numbers a frame, without keeping it. Any thread may ask. */
+  Parcel wrap(byte[] frame, Stamp sampled) {
+    return new Parcel(lastNumber.incrementAndGet(), sampled, ByteString.copyFrom(frame));
   }
 
   boolean isEmpty() {
     return sizes.isEmpty();
   }
 
+  /** Those of earlier collectors too. Any thread may ask. */
   long dropped() {
-    return dropped;
+    return folder.dropped();
   }
 
-  void add(Parcel parcel) {
-    long time = parcel.sampledAt();
-    while (sizes.containsKey(time)) {
-      time++;
+  void countDropped(long frames) {
+    folder.countDropped(frames);
+  }
+
+  /** Says whether the frame is on the disk now. If not, it is the caller's to count. */
+  boolean keep(Parcel parcel) {
+    if (sizes.containsKey(parcel.number())) {
+      return true;
     }
-    Path unfinished = folder.resolve("unfinished");
+    long size = onDisk(MOST_STAMP_BYTES + parcel.frame().size());
+    if (size > mostBytes) {
+      return false;
+    }
+    makeRoom(mostBytes - size, MOST_FRAMES - 1);
+    if (write(parcel)) {
+      return true;
+    }
+    // Only as much as this frame needs, since something else may take whatever is freed.
+    makeRoom(bytes - size, MOST_FRAMES);
+    return write(parcel);
+  }
+
+  private boolean write(Parcel parcel) {
     try {
-      Files.write(unfinished, parcel.frame().toByteArray());
-      Files.move(unfinished, file(time), StandardCopyOption.ATOMIC_MOVE);
-      enter(time, parcel.frame().size());
+      var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(unfinished)));
+      try (out) {
+        out.writeUTF(parcel.sampled().boot());
+        out.writeLong(parcel.sampled().uptime());
+        out.writeLong(parcel.sampled().wall());
+        parcel.frame().writeTo(out);
+      }
+      Files.move(unfinished, file(parcel.number()), StandardCopyOption.ATOMIC_MOVE);
+      enter(parcel.number(), out.size());
+      return true;
     } catch (IOException _) {
-      // The disk is full, or gone. Giving up the oldest frame may make room for the next.
-      dropped++;
-      dropOldest();
-    }
-    while (bytes > mostBytes) {
-      dropOldest();
+      boolean _ = unfinished.toFile().delete();
+      return false;
     }
   }
 
   /** Null if there is none. It stays until it is removed. */
   @Nullable Parcel oldest() {
     while (!sizes.isEmpty()) {
-      try {
-        return new Parcel(
-            ByteString.copyFrom(Files.readAllBytes(file(sizes.firstKey()))), sizes.firstKey());
+      long number = sizes.firstKey();
+      try (var in =
+          new DataInputStream(new BufferedInputStream(Files.newInputStream(file(number))))) {
+        var sampled = new Stamp(in.readUTF(), in.readLong(), in.readLong());
+        // After a power cut the frame may be damaged. The server finds that out by its checksum.
+        return new Parcel(number, sampled, ByteString.copyFrom(in.readNBytes(Frames.MAX_BYTES)));
       } catch (IOException _) {
         dropOldest();
       }
@@ -89,27 +127,43 @@ public final class Spool {
     return null;
   }
 
-  void removeOldest() {
-    Map.Entry<Long, Long> oldest = sizes.pollFirstEntry();
-    bytes -= oldest.getValue();
-    // A file that stays behind is sent again after a restart, which changes no total.
-    boolean _ = file(oldest.getKey()).toFile().delete();
-  }
-
-  private void dropOldest() {
-    if (!sizes.isEmpty()) {
-      removeOldest();
-      dropped++;
+  /** Does nothing if the frame is not kept. */
+  void remove(long number) {
+    Long size = sizes.remove(number);
+    if (size != null) {
+      bytes -= size;
+      // A file that stays behind is sent again after a restart, which changes no total.
+      boolean _ = file(number).toFile().delete();
     }
   }
 
-  private void enter(long time, long length) {
-    long size = Math.ceilDiv(length, BLOCK_BYTES) * BLOCK_BYTES;
-    sizes.put(time, size);
-    bytes += size;
+  private void makeRoom(long bytesToStay, int framesToStay) {
+    while (!sizes.isEmpty() && (bytes > bytesToStay || sizes.size() > framesToStay)) {
+      dropOldest();
+    }
   }
 
-  private Path file(long time) {
-    return folder.resolve(time + ".frame");
+  /** Counted first, so that a kill in between hides no loss. */
+  private void dropOldest() {
+    countDropped(1);
+    remove(sizes.firstKey());
+  }
+
+  private void enter(long number, long length) {
+    sizes.put(number, onDisk(length));
+    bytes += onDisk(length);
+  }
+
+  private static long onDisk(long length) {
+    return Math.ceilDiv(length, BLOCK_BYTES) * BLOCK_BYTES;
+  }
+
+  private Path file(long number) {
+    return folder.resolve(number + SUFFIX);
+  }
+
+  @Override
+  public void close() throws IOException {
+    folder.close();
   }
 }

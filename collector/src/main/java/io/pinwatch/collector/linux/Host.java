@@ -33,6 +33,10 @@ public record Host(Path root, LongSupplier clock, IntFunction<@Nullable PuSet> m
     return number(stat.split(" ", 2)[0]);
   }
 
+  public String bootId() {
+    return Objects.requireNonNullElse(text(proc().resolve("sys/kernel/random/boot_id")), "unknown");
+  }
+
   public Path proc() {
     return root.resolve("proc");
   }

@@ -55,14 +55,11 @@ public final class Sampler implements AutoCloseable {
     this.host = host;
     this.scope = scope;
     this.trace = trace;
-    String boot =
-        Objects.requireNonNullElse(
-            Host.text(host.proc().resolve("sys/kernel/random/boot_id")), "unknown");
     this.header =
         Frame.newBuilder()
             .setCluster(cluster)
             .setNode(nodeName)
-            .setBootId(boot)
+            .setBootId(host.bootId())
             .setCollectorStart(host.clock().getAsLong() / MILLISECOND)
             .build();
     this.node = new NodeCounters(host, reader);

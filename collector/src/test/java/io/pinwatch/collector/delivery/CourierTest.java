@@ -3,18 +3,22 @@ package io.pinwatch.collector.delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.ByteString;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
+import io.pinwatch.collector.linux.Host;
+import io.pinwatch.frame.Frames;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,6 +32,7 @@ class CourierTest {
   private final BlockingQueue<String> arrived = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> log = new LinkedBlockingQueue<>();
   private final AtomicInteger status = new AtomicInteger(204);
+  private volatile BiConsumer<String, Headers> beforeAnswer = (_, _) -> {};
   private HttpServer server;
 
   @BeforeEach
@@ -37,6 +42,7 @@ class CourierTest {
         "/api/v1/frames",
         exchange -> {
           String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+          beforeAnswer.accept(body, exchange.getResponseHeaders());
           int answer =
               "Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"))
                   ? status.get()
@@ -66,13 +72,12 @@ class CourierTest {
   void framesOutlastAnOutageAndARestart() throws Exception {
     status.set(503);
     try (Courier courier = courier("secret")) {
-      Stream.of("a", "b", "c").forEach(frame -> courier.send(frame.getBytes(UTF_8)));
+      send(courier, "a", "b", "c");
       assertThat(log.take()).contains("503", "sent later");
     }
     status.set(204);
     try (Courier courier = courier("secret")) {
-      assertThat(List.of(arrived.take(), arrived.take(), arrived.take()))
-          .containsExactly("a", "b", "c");
+      assertThat(take(3)).containsExactly("a", "b", "c");
       assertThat(courier.dropped()).isZero();
     }
   }
@@ -94,16 +99,85 @@ class CourierTest {
       assertThat(log.take()).contains("dropped");
       assertThat(courier.dropped()).isEqualTo(1);
     }
-    assertThat(folder).isEmptyDirectory();
+    assertThat(spooled()).isZero();
   }
 
   @Test
-  void aFullSpoolDropsItsOldestAndCountsThem() throws IOException {
-    var spool = new Spool(folder, 3 * 4096);
-    IntStream.range(0, 5)
-        .forEach(time -> spool.add(new Parcel(ByteString.copyFromUtf8("frame"), time)));
+  void whileTheServerHangsFramesAreOnDiskAndThenTheNewestGoesFirst() throws Exception {
+    var answering = new CompletableFuture<Void>();
+    beforeAnswer = (_, _) -> answering.join();
+    try (Courier courier = courier("secret")) {
+      send(courier, "a", "b", "c", "d");
+      while (spooled() < 4) {
+        Thread.sleep(10);
+      }
+      answering.complete(null);
 
-    assertThat(spool.dropped()).isEqualTo(2);
-    assertThat(spool.oldest().sampledAt()).isEqualTo(2);
+      assertThat(take(4)).containsExactly("a", "d", "b", "c");
+    }
+    assertThat(spooled()).isZero();
+  }
+
+  @Test
+  void retryAfterHoldsEveryFrameBack() throws Exception {
+    status.set(429);
+    beforeAnswer = (_, headers) -> headers.add("Retry-After", "200");
+    try (Courier courier = courier("secret")) {
+      send(courier, "a");
+      log.take();
+      status.set(204);
+      send(courier, "b");
+    }
+    assertThat(arrived).isEmpty();
+    assertThat(spooled()).isEqualTo(2);
+  }
+
+  @Test
+  void liveFramesGoOnWhileOldOnesAreDeferred() throws Exception {
+    beforeAnswer =
+        (frame, headers) -> {
+          status.set(frame.equals("old") ? 429 : 204);
+          headers.add("Retry-After", "200");
+          headers.add(Frames.DEFERRED_HEADER, "old");
+        };
+    try (Courier courier = courier("secret")) {
+      send(courier, "old", "live");
+
+      assertThat(arrived.take()).isEqualTo("live");
+    }
+    assertThat(log).isEmpty();
+    assertThat(spooled()).isEqualTo(1);
+  }
+
+  @Test
+  void aLiveFrameOvertakesTheSpool() throws Exception {
+    try (var spool = new Spool(folder, 1 << 20)) {
+      Stream.of("a", "b", "c")
+          .forEach(old -> spool.keep(spool.wrap(old.getBytes(UTF_8), new Stamp("boot", 0, 0))));
+    }
+    var sent = new CompletableFuture<Void>();
+    beforeAnswer = (_, _) -> sent.join();
+    try (Courier courier = courier("secret")) {
+      send(courier, "live");
+      sent.complete(null);
+
+      assertThat(take(4)).contains("live", "a").endsWith("b", "c");
+    }
+  }
+
+  private static void send(Courier courier, String... frames) {
+    Stream.of(frames).forEach(frame -> courier.send(frame.getBytes(UTF_8)));
+  }
+
+  private List<String> take(int count) throws InterruptedException {
+    var frames = new ArrayList<String>();
+    while (frames.size() < count) {
+      frames.add(arrived.take());
+    }
+    return frames;
+  }
+
+  private long spooled() {
+    return Host.list(folder).stream().filter(name -> name.endsWith(".frame")).count();
   }
 }
