@@ -40,13 +40,13 @@ groups:
           fix: Read a collector's log. Its token or its server's address may be wrong, or Kafka may be down.
 
       - alert: PinwatchFramesRejected
-        expr: sum by (outcome) (rate(pinwatch_ingest_frames_total{outcome!="accepted"}[2m])) > 0
+        expr: sum by (outcome) (rate(pinwatch_ingest_frames_total{outcome!~"accepted|deferred"}[2m])) > 0
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The ingest service refuses {{ $value | humanize }} frames a second as {{ $labels.outcome }}.
-          fix: For busy or unavailable, look at Kafka. Otherwise a collector's log names the fault in its frames.
+          fix: For busy or unavailable, look at Kafka. Otherwise a collector's log names the fault in its token or its frames.
 
       - alert: PinwatchAnalysisLagging
         expr: |

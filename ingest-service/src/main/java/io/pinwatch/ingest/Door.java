@@ -4,12 +4,13 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.ingest.Rejection.Reason;
 import io.vertx.core.Future;
-import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -18,19 +19,29 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 
 /**
- * Lets the bodies of one endpoint in, within a limit for each and a budget for all that are not yet
- * answered, so that memory stays bounded while Kafka is slow. Counts how each request ends.
+ * Lets the bodies of one endpoint in, within limits of size and time for each and a budget for all
+ * that are not yet answered, so that memory stays bounded while Kafka or the senders are slow.
+ * Counts how each request ends.
  */
-final class Door implements Handler<RoutingContext> {
+final class Door {
   private static final int MIB = 1 << 20;
   // About what a waiting request takes besides its body.
   private static final int OVERHEAD = 4096;
+  private static final int BEFORE_AUTHENTICATION = -1000;
+
+  /**
+   * @param bytes of one body
+   * @param time for one body to arrive
+   * @param budget bytes of all that are not yet answered
+   */
+  record Limits(int bytes, Duration time, int budget) {}
 
   private final String what;
-  private final int limit;
+  private final Limits limits;
   private final Semaphore budget;
   private final BiFunction<RoutingContext, byte[], Future<?>> taker;
   private final Counter accepted;
+  private final Counter unauthorized;
   private final Map<Reason, Counter> rejected = new EnumMap<>(Reason.class);
 
   /**
@@ -38,15 +49,15 @@ final class Door implements Handler<RoutingContext> {
    */
   Door(
       String what,
-      int limit,
-      int budget,
+      Limits limits,
       MeterRegistry meters,
       BiFunction<RoutingContext, byte[], Future<?>> taker) {
     this.what = what;
-    this.limit = limit;
-    this.budget = new Semaphore(budget + OVERHEAD);
+    this.limits = limits;
+    this.budget = new Semaphore(limits.budget() + OVERHEAD);
     this.taker = taker;
     this.accepted = counter(meters, what, "accepted");
+    this.unauthorized = counter(meters, what, "unauthorized");
     for (Reason reason : Reason.values()) {
       rejected.put(reason, counter(meters, what, reason.name().toLowerCase(Locale.ROOT)));
     }
@@ -59,10 +70,27 @@ final class Door implements Handler<RoutingContext> {
         .register(meters);
   }
 
-  @Override
-  public void handle(RoutingContext context) {
+  void open(Router router, String path) {
+    router.post(path).order(BEFORE_AUTHENTICATION).handler(this::watchForRefusal);
+    router.post(path).handler(this::admit);
+  }
+
+  private void watchForRefusal(RoutingContext context) {
+    context.addHeadersEndHandler(
+        _ -> {
+          int status = context.response().getStatusCode();
+          if (status == 401 || status == 403) {
+            unauthorized.increment();
+          }
+        });
+    context.next();
+  }
+
+  private void admit(RoutingContext context) {
     var body = new Body(context.request());
+    long timer = context.vertx().setTimer(limits.time().toMillis(), _ -> body.giveUp());
     body.read()
+        .andThen(_ -> context.vertx().cancelTimer(timer))
         .compose(bytes -> taker.apply(context, bytes))
         .onComplete(
             result -> {
@@ -98,7 +126,7 @@ final class Door implements Handler<RoutingContext> {
 
     Future<byte[]> read() {
       String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-      if (declared != null && Long.parseLong(declared) > limit) {
+      if (declared != null && Long.parseLong(declared) > limits.bytes()) {
         whole.fail(tooLarge());
       } else if (request.isEnded()) {
         return Future.succeededFuture(new byte[0]);
@@ -118,7 +146,7 @@ final class Door implements Handler<RoutingContext> {
         return;
       }
       int cost = chunk.length() + (held == 0 ? OVERHEAD : 0);
-      if (chunk.length() > limit - bytes.length()) {
+      if (chunk.length() > limits.bytes() - bytes.length()) {
         whole.fail(tooLarge());
       } else if (budget.tryAcquire(cost)) {
         held += cost;
@@ -134,9 +162,16 @@ final class Door implements Handler<RoutingContext> {
       whole.tryComplete(all);
     }
 
+    void giveUp() {
+      whole.tryFail(
+          new Rejection(
+              Reason.TOO_SLOW,
+              "a %s must arrive within %d s".formatted(what, limits.time().toSeconds())));
+    }
+
     private Rejection tooLarge() {
       return new Rejection(
-          Reason.TOO_LARGE, "a %s may have at most %d MiB".formatted(what, limit / MIB));
+          Reason.TOO_LARGE, "a %s may have at most %d MiB".formatted(what, limits.bytes() / MIB));
     }
 
     void release() {

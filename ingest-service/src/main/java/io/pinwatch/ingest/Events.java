@@ -4,22 +4,32 @@ import io.pinwatch.ingest.Rejection.Reason;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.service.topics.Topics;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.reactive.messaging.kafka.KafkaClientService;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Emitter;
 import org.eclipse.microprofile.reactive.messaging.OnOverflow;
+import org.jboss.logging.Logger;
 
 /** Writes to Kafka. Made at first use, since the routes are set up before the channel is. */
 @ApplicationScoped
 class Events {
+  private static final Logger LOG = Logger.getLogger(Events.class);
+
   private final Emitter<ProducerRecord<String, byte[]>> emitter;
   private final Topics topics;
   private final Vertx vertx;
+  private final AtomicLong warnedInMinute = new AtomicLong(Long.MIN_VALUE);
 
   Events(
       // The doors bound what waits here, in bytes.
@@ -46,9 +56,26 @@ class Events {
     for (ProducerRecord<String, byte[]> record : records) {
       acked = acked.compose(_ -> Future.fromCompletionStage(emitter.send(record), context));
     }
-    return acked.recover(
-        _ ->
-            Future.failedFuture(
-                new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again")));
+    return acked.recover(this::refuse);
+  }
+
+  private Future<Void> refuse(Throwable failure) {
+    long minute = TimeUnit.NANOSECONDS.toMinutes(System.nanoTime());
+    if (warnedInMinute.getAndSet(minute) != minute) {
+      LOG.warnf("Kafka does not take records, so senders are told to try again: %s", failure);
+    }
+    return Future.failedFuture(
+        new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again"));
+  }
+
+  /** The producer never waits for a topic's partitions, so it asks before the first request. */
+  void prepare(@Observes StartupEvent unused, KafkaClientService clients) {
+    for (Topic topic : List.of(Topic.FRAMES, Topic.REPORTS)) {
+      clients
+          .getProducer("events")
+          .partitionsFor(topics.name(topic))
+          .subscribe()
+          .with(_ -> {}, _ -> {});
+    }
   }
 }

@@ -11,30 +11,36 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.regex.Pattern;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
 /** {@code POST /api/v1/frames}: one frame from a collector. */
 @Singleton
 class FrameEndpoint {
-  private static final int WAITING_BYTES = 64 << 20;
+  private static final Door.Limits LIMITS =
+      new Door.Limits(Frames.MAX_BYTES, Duration.ofSeconds(10), 64 << 20);
   private static final Pattern MILLISECONDS = Pattern.compile("[0-9]{1,12}");
 
   private final Events events;
+  private final CatchUp catchUp;
 
-  FrameEndpoint(Events events) {
+  FrameEndpoint(Events events, @ConfigProperty(name = "pinwatch.catch-up-rate") int catchUpRate) {
     this.events = events;
+    this.catchUp = new CatchUp(catchUpRate, System::nanoTime);
   }
 
   void route(@Observes Router router, MeterRegistry meters) {
-    router
-        .post("/api/v1/frames")
-        .handler(new Door("frame", Frames.MAX_BYTES, WAITING_BYTES, meters, this::take));
+    new Door("frame", LIMITS, meters, this::take).open(router, "/api/v1/frames");
   }
 
   private Future<?> take(RoutingContext context, byte[] body) {
-    long sampledAt =
-        System.currentTimeMillis() - age(context.request().getHeader(Frames.AGE_HEADER));
+    long age = age(context.request().getHeader(Frames.AGE_HEADER));
+    if (!catchUp.admits(age)) {
+      throw new Rejection(Reason.DEFERRED, "too many old frames are arriving; try again");
+    }
+    long sampledAt = System.currentTimeMillis() - age;
     Frame frame = decode(body);
     return events
         .write(Topic.FRAMES, frame.getCluster() + "/" + frame.getNode(), body, sampledAt)

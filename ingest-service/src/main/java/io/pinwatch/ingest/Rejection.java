@@ -1,6 +1,8 @@
 package io.pinwatch.ingest;
 
+import io.pinwatch.frame.Frames;
 import io.pinwatch.service.Answers;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class Rejection extends RuntimeException {
   enum Reason {
     INVALID(400),
+    TOO_SLOW(408),
     TOO_LARGE(413),
     BUSY(429),
+    DEFERRED(429),
     UNAVAILABLE(503);
 
     private final int status;
@@ -40,8 +44,16 @@ final class Rejection extends RuntimeException {
   }
 
   void answer(RoutingContext context) {
-    if (reason == Reason.BUSY || reason == Reason.UNAVAILABLE) {
-      context.response().putHeader("Retry-After", RETRY_SECONDS);
+    HttpServerResponse response = context.response();
+    switch (reason) {
+      case BUSY, UNAVAILABLE -> response.putHeader("Retry-After", RETRY_SECONDS);
+      case DEFERRED ->
+          response.putHeader("Retry-After", RETRY_SECONDS).putHeader(Frames.DEFERRED_HEADER, "old");
+      case TOO_SLOW -> {
+        response.putHeader("Connection", "close");
+        context.addBodyEndHandler(_ -> context.request().connection().close());
+      }
+      case INVALID, TOO_LARGE -> {}
     }
     Answers.refuse(context, reason.status, String.valueOf(getMessage()));
   }

@@ -18,6 +18,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -25,6 +26,8 @@ import java.util.stream.IntStream;
 /** {@code POST /api/v1/reports}: a report file, each of whose runs becomes a job. */
 @Singleton
 class ReportEndpoint {
+  private static final Door.Limits LIMITS =
+      new Door.Limits(Reports.MAX_BYTES, Duration.ofMinutes(5), Reports.MAX_BYTES);
 
   private final Events events;
   // One at a time, since a report takes many times its size while it is read.
@@ -38,9 +41,7 @@ class ReportEndpoint {
   }
 
   void route(@Observes Router router, MeterRegistry meters) {
-    router
-        .post("/api/v1/reports")
-        .handler(new Door("report", Reports.MAX_BYTES, Reports.MAX_BYTES, meters, this::take));
+    new Door("report", LIMITS, meters, this::take).open(router, "/api/v1/reports");
   }
 
   private Future<?> take(RoutingContext context, byte[] body) {

@@ -7,7 +7,6 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,10 +33,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 public class Topics {
   private static final int MOST_REPLICAS = 3;
   private static final int DESCRIBE_MILLIS = 5000;
-  private static final Duration STATUSES_KEPT = Duration.ofMinutes(10);
-  private static final Duration LONGEST_SEGMENT = Duration.ofHours(1);
-  private static final int SEGMENTS_KEPT = 6;
-  private static final int CHANGELOG_SEGMENT_BYTES = 128 << 20;
+  private static final Duration SEGMENT = Duration.ofHours(1);
 
   private final Map<String, Object> kafka;
   private final String prefix;
@@ -66,20 +62,6 @@ public class Topics {
     var settings = new HashMap<>(kafka);
     settings.remove(CommonClientConfigs.GROUP_ID_CONFIG);
     return settings;
-  }
-
-  /** A deletion stays for as long as the analysis may be down, so that its old stores learn it. */
-  public Map<String, String> changelogSettings() {
-    return Map.of(
-        TopicConfig.SEGMENT_MS_CONFIG, segmentMillis(backlog),
-        TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(CHANGELOG_SEGMENT_BYTES),
-        TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(backlog.toMillis()));
-  }
-
-  /** Kafka deletes and compacts only closed segments, so they must be short beside what is kept. */
-  private static String segmentMillis(Duration kept) {
-    return Long.toString(
-        Math.clamp(kept.toMillis() / SEGMENTS_KEPT, 1, LONGEST_SEGMENT.toMillis()));
   }
 
   /** How many copies a new topic gets on this Kafka cluster. */
@@ -113,6 +95,11 @@ public class Topics {
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
+  }
+
+  /** How many copies a record must have before it is acknowledged. */
+  public int leastInSync() {
+    return Math.max(1, replicas - 1);
   }
 
   void create(@Observes @Priority(100) StartupEvent unused) throws InterruptedException {
@@ -158,13 +145,12 @@ public class Topics {
         switch (topic) {
           case FRAMES, SUMMARIES -> backlog;
           case REPORTS, DEAD_LETTERS -> Duration.ofDays(7);
-          case STATUSES -> Collections.min(List.of(STATUSES_KEPT, backlog));
+          case STATUSES -> Duration.ofMinutes(10);
         };
     var settings = new HashMap<String, String>();
     settings.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
-    settings.put(TopicConfig.SEGMENT_MS_CONFIG, segmentMillis(retention));
-    settings.put(
-        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(Math.max(1, replicas - 1)));
+    settings.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(SEGMENT.toMillis()));
+    settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(leastInSync()));
     if (topic == Topic.REPORTS) {
       // Uploads are rare, and the sender may delete its file once it has the answer.
       settings.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");

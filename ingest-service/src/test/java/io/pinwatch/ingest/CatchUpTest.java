@@ -1,0 +1,26 @@
+package io.pinwatch.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CatchUpTest {
+  private final AtomicLong nanos = new AtomicLong();
+  private final CatchUp catchUp = new CatchUp(3, nanos::get);
+
+  @Test
+  void oldFramesAreRationedEachSecondAndLiveOnesNever() {
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+    assertThat(admittedOfTen(900)).isEqualTo(10);
+    assertThat(admittedOfTen(60_000)).isZero();
+
+    nanos.addAndGet(1_000_000_000);
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+  }
+
+  private long admittedOfTen(long ageMillis) {
+    return IntStream.range(0, 10).filter(_ -> catchUp.admits(ageMillis)).count();
+  }
+}
