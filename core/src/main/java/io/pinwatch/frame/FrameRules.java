@@ -17,6 +17,7 @@ import java.util.Locale;
 
 /** What makes a frame valid. A breach is an {@link IllegalArgumentException} that names it. */
 final class FrameRules {
+  private static final int MAX_MACHINE_BYTES = 512 << 10;
   private static final int MAX_TEXT = 1024;
   private static final long MAX_TID = (1 << 22) - 1;
   // About 35 years in milliseconds, which leaves room to pack a start time beside a tid.
@@ -35,6 +36,7 @@ final class FrameRules {
         frame.getSight().getBlindReason(),
         frame.getSight().getUntracedReason());
     require(within(frame.getUptime(), 0, MAX_TIME), "its uptime is out of range");
+    require(frame.getMachine().size() <= MAX_MACHINE_BYTES, "its machine takes more than 512 KiB");
     Deltas.decode(frame.getPuBusy(), Machines.lookUp(frame.getMachine()).pus().size());
     var rows = new ArrayList<ThreadRows>();
     long threads = 0;
@@ -81,6 +83,8 @@ final class FrameRules {
 
   private static ThreadRows checkThreads(JobSample job, long uptime) {
     ThreadColumns columns = job.getThreads();
+    // A few bytes of a mask can take a kilobyte.
+    require(columns.getMasksCount() <= columns.getCount(), "a job has more masks than threads");
     columns.getNamesList().forEach(FrameRules::checkTexts);
     ThreadRows rows = ThreadRows.decode(columns);
     Table<Column> table = rows.table();

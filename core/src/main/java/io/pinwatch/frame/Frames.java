@@ -45,18 +45,16 @@ public final class Frames {
 
   /** Reads a frame, and checks everything that the analysis relies on. */
   public static OpenFrame open(byte[] bytes) throws BadFrameException {
-    if (bytes.length < HEADER.length || bytes[0] != HEADER[0] || bytes[1] != HEADER[1]) {
+    if (bytes.length < HEADER.length
+        || bytes[0] != HEADER[0]
+        || bytes[1] != HEADER[1]
+        || bytes[2] == 0) {
       throw new BadFrameException("it does not start as a Pinwatch frame does", false, null);
     }
-    if (bytes[2] != VERSION) {
-      throw new BadFrameException(
-          "it has format version "
-              + Byte.toUnsignedInt(bytes[2])
-              + ", and this Pinwatch reads version "
-              + VERSION
-              + "; upgrade the services before the collectors",
-          false,
-          null);
+    try {
+      NewerFormatException.check("it", Byte.toUnsignedInt(bytes[2]), VERSION);
+    } catch (NewerFormatException e) {
+      throw new BadFrameException(String.valueOf(e.getMessage()), false, e);
     }
     var compressed = new ByteArrayInputStream(bytes, HEADER.length, bytes.length - HEADER.length);
     try (var inflating = new InflaterInputStream(compressed)) {

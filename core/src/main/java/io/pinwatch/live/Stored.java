@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import io.pinwatch.frame.NewerFormatException;
 
 /** The trackers' state as bytes: the format version, then a protobuf message. */
 final class Stored {
@@ -16,12 +17,10 @@ final class Stored {
   }
 
   static <T> T parse(byte[] bytes, Parser<T> parser) {
-    if (bytes.length == 0 || bytes[0] != VERSION) {
-      throw new IllegalArgumentException(
-          "the stored state is not of format version "
-              + VERSION
-              + "; a newer Pinwatch may have written it");
+    if (bytes.length == 0) {
+      throw new IllegalArgumentException("the stored state is empty");
     }
+    NewerFormatException.check("the stored state", Byte.toUnsignedInt(bytes[0]), VERSION);
     try {
       return parser.parseFrom(bytes, 1, bytes.length - 1);
     } catch (InvalidProtocolBufferException e) {

@@ -5,7 +5,6 @@ import io.pinwatch.wire.RegionCounts;
 import io.pinwatch.wire.RegionSums;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The regions table that users see. */
 public final class RegionRows {
@@ -65,13 +64,9 @@ public final class RegionRows {
         sync,
         Math.min(sync, region.getWait() / copies),
         sync / wall,
-        speedup(wall, sync),
+        Region.speedup(wall, sync),
         // The counts and the run's length are read at slightly different moments.
-        speedup(Math.max(wall, wallSeconds), sync),
+        Region.speedup(Math.max(wall, wallSeconds), sync),
         null);
-  }
-
-  private static @Nullable Double speedup(double time, double saved) {
-    return saved < time ? time / (time - saved) : null;
   }
 }

@@ -27,6 +27,11 @@ public record Region(
     return place == null || place.equals(function) ? function : function + " (" + place + ")";
   }
 
+  /** How much faster something that takes this time would be without the saved part of it. */
+  public static @Nullable Double speedup(double time, @Nullable Double saved) {
+    return saved != null && saved < time ? time / (time - saved) : null;
+  }
+
   public Region withSource(String function, String location) {
     return new Region(
         function,

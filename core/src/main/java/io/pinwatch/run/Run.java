@@ -44,6 +44,12 @@ public record Run(
         List.of());
   }
 
+  public Stream<ThreadRun> threads() {
+    return nodes.stream()
+        .flatMap(node -> node.processes().stream())
+        .flatMap(process -> process.threads().stream());
+  }
+
   public Run withName(String name) {
     return new Run(
         name,

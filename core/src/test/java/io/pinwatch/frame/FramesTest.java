@@ -53,7 +53,7 @@ class FramesTest {
     assertThatThrownBy(() -> Frames.decode(Arrays.copyOf(bytes, bytes.length - 1)))
         .hasMessageContaining("cut short");
     bytes[2] = 2;
-    assertThatThrownBy(() -> Frames.decode(bytes)).hasMessageContaining("format version 2");
+    assertThatThrownBy(() -> Frames.decode(bytes)).hasMessageContaining("format 2");
   }
 
   @Test

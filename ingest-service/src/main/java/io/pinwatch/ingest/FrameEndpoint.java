@@ -3,6 +3,7 @@ package io.pinwatch.ingest;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Frames;
+import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.ingest.Rejection.Reason;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.wire.Frame;
@@ -61,6 +62,10 @@ class FrameEndpoint {
     try {
       return Frames.decode(body);
     } catch (BadFrameException e) {
+      if (NewerFormatException.isBehind(e)) {
+        // The collector then keeps the frame until this service is upgraded.
+        throw new Rejection(Reason.UNAVAILABLE, String.valueOf(e.getMessage()));
+      }
       throw new Rejection(
           e.tooLarge() ? Reason.TOO_LARGE : Reason.INVALID, String.valueOf(e.getMessage()));
     }

@@ -12,28 +12,40 @@ public final class Allowance {
   private final String subject;
   private final int mostRows;
   private final int mostParts;
+  private final int mostNodes;
   private long rows;
   private long parts;
+  private long nodes;
 
-  private Allowance(String subject, int mostRows, int mostParts) {
+  private Allowance(String subject, int mostRows, int mostParts, int mostNodes) {
     this.subject = subject;
     this.mostRows = mostRows;
     this.mostParts = mostParts;
+    this.mostNodes = mostNodes;
   }
 
   /** What the services can read in the heap that their manifests give them. */
   static Allowance ofUpload() {
-    return new Allowance("an upload", 250_000, 4_000_000);
+    return new Allowance("an upload", 250_000, 4_000_000, 20_000);
   }
 
   /** For a file on the user's own machine. */
   public static Allowance ofFile() {
-    return new Allowance("a file", 1_000_000, 32_000_000);
+    return new Allowance("a file", 2_000_000, 32_000_000, 200_000);
   }
 
-  /** Called for each row that is built. */
-  public void takeRow(String file) {
-    checkRows(file, ++rows);
+  /** Called for the rows that are built. */
+  public void takeRows(String file, long count) {
+    rows += count;
+    checkRows(file, rows);
+  }
+
+  /** Measuring a node takes many times the memory of a row. */
+  public void takeNodes(String file, long count) {
+    nodes += count;
+    if (nodes > mostNodes) {
+      throw beyond(file, mostNodes, "nodes");
+    }
   }
 
   void admit(Input input) {
@@ -56,7 +68,7 @@ public final class Allowance {
 
   private void checkRows(String file, long count) {
     if (count > mostRows) {
-      throw beyond(file, mostRows, "rows");
+      throw beyond(file, mostRows, "rows, or processes, threads and regions");
     }
   }
 

@@ -50,7 +50,7 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
       return switch (this) {
         case WALL_TIME -> run.metrics().wallSeconds();
         case BUSIEST_THREAD ->
-            threadsOf(run)
+            run.threads()
                 .map(ThreadRun::cpuSeconds)
                 .filter(Objects::nonNull)
                 .max(Double::compare)
@@ -272,11 +272,5 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
 
   private static double wall(@Nullable Region region) {
     return region == null ? 0 : Objects.requireNonNullElse(region.wallSeconds(), 0.0);
-  }
-
-  private static Stream<ThreadRun> threadsOf(Run run) {
-    return run.nodes().stream()
-        .flatMap(node -> node.processes().stream())
-        .flatMap(process -> process.threads().stream());
   }
 }

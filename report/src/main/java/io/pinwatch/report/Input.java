@@ -94,7 +94,13 @@ public final class Input {
   /** The runs of a saved document. */
   List<Run> savedRuns() {
     allowance.admit(this);
-    return RunJson.read(name, content);
+    List<Run> runs = RunJson.read(name, content);
+    for (Run run : runs) {
+      long processes = run.nodes().stream().mapToLong(node -> node.processes().size()).sum();
+      allowance.takeNodes(name, run.nodes().size());
+      allowance.takeRows(name, processes + run.threads().count() + run.regions().size());
+    }
+    return runs;
   }
 
   public String text() {

@@ -156,13 +156,9 @@ final class Ranks {
         sync,
         mean(copies, Region::waitSeconds),
         overhead,
-        speedup(1, overhead),
-        speedup(runSeconds, sync),
+        Region.speedup(1, overhead),
+        Region.speedup(runSeconds, sync),
         null);
-  }
-
-  private static @Nullable Double speedup(double time, @Nullable Double saved) {
-    return saved != null && saved < time ? time / (time - saved) : null;
   }
 
   private static @Nullable Double mean(

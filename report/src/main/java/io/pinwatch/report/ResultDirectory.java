@@ -2,7 +2,6 @@ package io.pinwatch.report;
 
 import io.pinwatch.report.maqao.MaqaoReport;
 import io.pinwatch.run.Run;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,16 +16,12 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.apache.commons.io.FilenameUtils;
-import org.apache.commons.io.IOUtils;
 
 /**
  * Picks the files that hold tables out of ONE View's result directories, on disk or in a zip file.
  */
 final class ResultDirectory {
-  private static final int MAX_ENTRIES = 50_000;
 
   private static final Pattern WANTED =
       Pattern.compile(
@@ -74,39 +69,9 @@ final class ResultDirectory {
 
   static List<Run> read(Input archive) {
     var results = new ResultDirectory(archive.name, archive.stem());
-    try {
-      checkSize(archive);
-      try (var zip = new ZipInputStream(new ByteArrayInputStream(archive.content))) {
-        for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-          String path = entry.getName();
-          if (WANTED.matcher(path).matches()) {
-            var input = new Input(archive.name + "/" + path, zip.readAllBytes(), archive.allowance);
-            results.offer(path, () -> input);
-          }
-        }
-      }
-    } catch (IOException | IllegalArgumentException e) {
-      throw new ReportException(archive.name, "the zip file is truncated or damaged");
-    }
+    Archive.unpack(archive, WANTED.asMatchPredicate())
+        .forEach((path, input) -> results.offer(path, () -> input));
     return results.runs();
-  }
-
-  /** Unpacks everything and keeps nothing, since the sizes that an archive states may be untrue. */
-  private static void checkSize(Input archive) throws IOException {
-    long room = Reports.MAX_BYTES;
-    int entries = 0;
-    try (var zip = new ZipInputStream(new ByteArrayInputStream(archive.content))) {
-      while (zip.getNextEntry() != null) {
-        room -= IOUtils.skip(zip, room + 1);
-        if (room < 0 || ++entries > MAX_ENTRIES) {
-          throw ReportException.beyondLimit(
-              archive.name,
-              "unpacks to more than "
-                  + (room < 0 ? (Reports.MAX_BYTES >> 20) + " MiB" : MAX_ENTRIES + " files")
-                  + "; give the directory itself to pinwatch report or pinwatch send");
-        }
-      }
-    }
   }
 
   private void offer(String path, Supplier<Input> input) {

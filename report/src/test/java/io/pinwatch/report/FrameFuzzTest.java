@@ -6,8 +6,10 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.live.LocalAnalysis;
-import io.pinwatch.run.Run;
+import io.pinwatch.live.JobTracker;
+import io.pinwatch.live.NodeTracker;
+import io.pinwatch.live.Runs;
+import io.pinwatch.live.Stint;
 import io.pinwatch.testing.FieldEdit;
 import io.pinwatch.testing.FuzzTarget;
 import io.pinwatch.testing.SampleNode;
@@ -16,6 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -24,8 +27,11 @@ import java.util.stream.IntStream;
  * byte says what the input is: a frame, a frame before compression, or edits to the sound ones.
  */
 class FrameFuzzTest extends FuzzTarget {
+  private static final long RESTART_AT = 4000;
+
+  /** With a gap, and with one that comes late. */
   private static final List<Frame> SOUND =
-      IntStream.of(1, 2, 6, 7, 80).mapToObj(SampleNode::frame).toList();
+      IntStream.of(1, 2, 6, 7, 4, 80).mapToObj(SampleNode::frame).toList();
 
   @Override
   protected List<byte[]> seeds() {
@@ -37,27 +43,40 @@ class FrameFuzzTest extends FuzzTarget {
             .put(frame.toByteArray())
             .array());
     for (int field = 0; field < 100; field += 10) {
-      seeds.add(new byte[] {1, 30, (byte) field, 0, 1, 4, (byte) (field + 5), 1, 2});
+      seeds.add(new byte[] {1, 62, (byte) field, 0, 1, 4, (byte) (field + 5), 1, 2});
     }
     return seeds;
   }
 
   @Override
   protected void check(byte[] input) throws IOException {
-    var analysis = new LocalAnalysis(Thresholds.DEFAULTS);
-    long sampledAt = 0;
+    List<Frame> frames;
     try {
-      for (Frame frame : frames(input)) {
-        sampledAt += 1000;
-        analysis.accept(frame, sampledAt);
-      }
+      frames = frames(input);
     } catch (BadFrameException | InvalidProtocolBufferException refusal) {
       assertThat(refusal.getMessage()).isNotBlank();
       return;
     }
-    Run run = analysis.toRun("job");
-    if (run != null) {
-      Renderings.check(List.of(run));
+    var node = new NodeTracker();
+    var job = new JobTracker(Thresholds.DEFAULTS);
+    var stints = new LinkedHashMap<String, Stint>();
+    long now = 0;
+    for (Frame frame : frames) {
+      now += 1000;
+      for (Stint stint : node.accept(frame, now, stints::get)) {
+        stints.put(stint.key(), stint);
+        var _ = stint.dueSnapshot();
+        job.accept(stint.summary(Thresholds.DEFAULTS));
+        assertThat(Runs.jobOf(job.status("job")).id()).isEqualTo("job");
+      }
+      if (now == RESTART_AT) {
+        node = NodeTracker.parse(node.toBytes());
+        job = JobTracker.parse(job.toBytes(), Thresholds.DEFAULTS);
+        stints.replaceAll((_, stint) -> Stint.parse(stint.toBytes()));
+      }
+    }
+    if (!stints.isEmpty()) {
+      Renderings.check(List.of(job.toRun("job", List.copyOf(stints.values()), now)));
     }
   }
 

@@ -25,9 +25,19 @@ class LimitsIT {
     String run = "{\"name\":\"a\"}";
     uploads.add(
         Oversized.text("1000 runs", Oversized.RUNS + (run + ",").repeat(1000), run + "]}", 1));
+    String processes =
+        Oversized.RUNS + "{\"name\":\"a\",\"nodes\":[{\"name\":\"n\",\"processes\":[";
+    uploads.add(Oversized.text("250,000 rows", processes + "{},".repeat(1_999_000), "{}]}]}]}", 1));
+    uploads.add(
+        Oversized.text(
+            "20,000 nodes",
+            Oversized.RUNS + "{\"name\":\"a\",\"nodes\":[" + (run + ",").repeat(20_000),
+            run + "]}]}",
+            1));
     // Each of a thousand runs repeats the region's name.
     String header = "\t\twalltime sum (s)\nfunction name\tsource location" + "\trun".repeat(1000);
     String region = "\n" + "f".repeat(70_000) + "\ta.c" + "\t1".repeat(1000);
+    uploads.add(Oversized.text("250,000 rows", header, "\nf\ta.c" + "\t1".repeat(1000), 251));
     uploads.add(Oversized.text("64 MiB as JSON", header, region, 1));
 
     try (Kafka kafka = Kafka.start(folder)) {
@@ -54,7 +64,7 @@ class LimitsIT {
   @Test
   void theCommandRefuses() throws Exception {
     Path file = folder.resolve("input");
-    for (Oversized input : Oversized.reports(1_000_000, 32_000_000)) {
+    for (Oversized input : Oversized.reports(2_000_000, 32_000_000)) {
       report(Files.write(file, input.content().call()), input.refusal());
     }
     try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -43,6 +44,17 @@ record Oversized(String refusal, Callable<byte[]> content) {
             frame ->
                 frame.setMachine(
                     Machine.newBuilder().setCount(PuSet.MAX_PUS + 1).build().toByteString())),
+        frame("512 KiB", frame -> frame.setMachine(ByteString.copyFrom(new byte[1 << 20]))),
+        frame(
+            "more masks than threads",
+            frame ->
+                IntStream.range(0, 500_000)
+                    .forEach(
+                        mask ->
+                            frame
+                                .getJobsBuilder(0)
+                                .getThreadsBuilder()
+                                .addMasks(mask % 1000 + "," + (8191 - mask / 1000)))),
         frame("1024 characters", frame -> frame.setNode("n".repeat(1025))));
   }
 

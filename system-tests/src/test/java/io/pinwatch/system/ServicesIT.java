@@ -128,6 +128,7 @@ class ServicesIT {
     refused(ingest.site().withToken("reading").post(FRAMES, good), 403, "not allowed");
     refused(ingest.site().post(REPORTS, good), 403, "not allowed");
     refused(ingest.site().post(FRAMES, new byte[0]), 400, "frame");
+    refused(ingest.site().post(FRAMES, new byte[] {'P', 'W', 99}), 503, "newer Pinwatch");
     refused(ingest.site().post(FRAMES, Arrays.copyOf(good, 40)), 400, "cut short");
     refused(ingest.site().post(FRAMES, good, Frames.AGE_HEADER, "-1"), 400, Frames.AGE_HEADER);
     refused(ingest.site().post(FRAMES, new byte[Frames.MAX_BYTES + 1]), 413, "16 MiB");

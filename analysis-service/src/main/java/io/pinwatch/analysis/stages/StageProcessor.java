@@ -3,6 +3,7 @@ package io.pinwatch.analysis.stages;
 import io.pinwatch.analysis.state.CommitHook;
 import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.analysis.state.Shelf;
+import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.service.topics.DeadLetter;
 import io.pinwatch.service.topics.Envelope;
 import io.pinwatch.service.topics.Parts;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -85,6 +87,10 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
         // The fault is Kafka's or the store's, not this record's.
         throw e;
       } catch (IOException | RuntimeException e) {
+        if (NewerFormatException.isBehind(e)) {
+          // Stopping leaves the record in its topic, for the release that can read it.
+          throw new StreamsException(e);
+        }
         setAside(record, e);
       }
     }

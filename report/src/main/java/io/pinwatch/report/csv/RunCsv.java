@@ -31,12 +31,7 @@ public final class RunCsv {
 
     /** The threads; for runs that have regions alone, those. */
     public static Table bestFor(List<Run> runs) {
-      return runs.stream()
-              .flatMap(run -> run.nodes().stream())
-              .flatMap(node -> node.processes().stream())
-              .anyMatch(process -> !process.threads().isEmpty())
-          ? THREADS
-          : REGIONS;
+      return runs.stream().flatMap(Run::threads).findAny().isPresent() ? THREADS : REGIONS;
     }
   }
 

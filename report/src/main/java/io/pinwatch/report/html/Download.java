@@ -89,9 +89,6 @@ public enum Download {
   }
 
   private static Stream<ThreadRun> threads(List<Run> runs) {
-    return runs.stream()
-        .flatMap(run -> run.nodes().stream())
-        .flatMap(node -> node.processes().stream())
-        .flatMap(process -> process.threads().stream());
+    return runs.stream().flatMap(Run::threads);
   }
 }

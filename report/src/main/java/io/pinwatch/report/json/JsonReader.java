@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.run.Named;
 import io.pinwatch.topology.PuSet;
@@ -162,7 +163,8 @@ public final class JsonReader {
   private void check(String name, Object value) {
     try {
       switch (name) {
-        case "format_version" -> RunJson.checkVersion((Integer) value);
+        case "format_version" ->
+            NewerFormatException.check("it", (Integer) value, RunJson.FORMAT_VERSION);
         case "pu" ->
             expect(
                 (Integer) value >= 0 && (Integer) value < PuSet.MAX_PUS,
@@ -173,7 +175,9 @@ public final class JsonReader {
     } catch (NumberFormatException e) {
       throw refusal("expected a list of PUs, such as 0-3,8");
     } catch (IllegalArgumentException e) {
-      throw refusal(String.valueOf(e.getMessage()));
+      ReportException refusal = refusal(String.valueOf(e.getMessage()));
+      refusal.initCause(e);
+      throw refusal;
     }
   }
 

@@ -30,15 +30,4 @@ public final class RunJson {
   public static List<Run> read(String file, byte[] content) {
     return JsonReader.read(file, content, Document.class).runs();
   }
-
-  static void checkVersion(int version) {
-    if (version > FORMAT_VERSION) {
-      throw new IllegalArgumentException(
-          "a newer Pinwatch saved this in format "
-              + version
-              + ", and this one reads up to format "
-              + FORMAT_VERSION
-              + "; upgrade Pinwatch");
-    }
-  }
 }

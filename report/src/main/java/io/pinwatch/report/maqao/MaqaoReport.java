@@ -61,7 +61,8 @@ public final class MaqaoReport {
     var viewCounts = new HashMap<>(viewsBySource);
     var bySource = new EnumMap<RunDraft.Source, List<RunDraft>>(RunDraft.Source.class);
     for (Table table : page.tables()) {
-      for (RunDraft view : read(table)) {
+      for (RunDraft view : read(table, page.allowance())) {
+        page.allowance().takeNodes(table.file, view.nodes().size());
         bySource.computeIfAbsent(view.source, source -> new ArrayList<>()).add(view);
         if (viewCounts.merge(view.source, 1, Integer::sum) > Reports.MAX_RUNS) {
           throw Reports.tooManyRuns(table.file);
@@ -82,7 +83,7 @@ public final class MaqaoReport {
     return !page.tables().isEmpty();
   }
 
-  private static List<RunDraft> read(Table table) {
+  private static List<RunDraft> read(Table table, Allowance allowance) {
     if (table.rows.isEmpty()) {
       if (table.layout == Layout.SAMPLES) {
         return List.of(); // As MAQAO leaves it when it could not sample PUs.
@@ -92,7 +93,7 @@ public final class MaqaoReport {
     return switch (table.layout) {
       case TOPOLOGY -> List.of(TopologyTable.read(table));
       case CENTERED -> List.of(CenteredTable.read(table));
-      case REGIONS -> RegionTable.read(table);
+      case REGIONS -> RegionTable.read(table, allowance);
       case CATEGORIES -> List.of(CategoryTable.read(table));
       case SAMPLES -> List.of(SampleTable.read(table));
     };

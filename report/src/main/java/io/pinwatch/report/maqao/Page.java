@@ -29,6 +29,10 @@ final class Page {
     this.allowance = allowance;
   }
 
+  Allowance allowance() {
+    return allowance;
+  }
+
   List<Table> tables() {
     return tables;
   }
@@ -59,7 +63,7 @@ final class Page {
     if (row.filledCells() == 0) {
       return;
     }
-    allowance.takeRow(file);
+    allowance.takeRows(file, 1);
     Layout layout = Layout.headedBy(row.cells());
     if (layout != null) {
       start(layout, row);

@@ -1,5 +1,6 @@
 package io.pinwatch.report.maqao;
 
+import io.pinwatch.report.Allowance;
 import io.pinwatch.report.Reports;
 import io.pinwatch.run.Region;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class RegionTable {
     return false;
   }
 
-  static List<RunDraft> read(Table table) {
+  static List<RunDraft> read(Table table, Allowance allowance) {
     List<Integer> numeric =
         IntStream.range(0, table.header.cells().size())
             .filter(column -> !DESCRIPTORS.contains(Layout.key(table.header.cell(column))))
@@ -72,6 +73,8 @@ final class RegionTable {
     if (count > Reports.MAX_RUNS) {
       throw Reports.tooManyRuns(table.file);
     }
+    // Each row stands for a region of every run.
+    allowance.takeRows(table.file, (count - 1L) * table.rows.size());
     var runs = new ArrayList<RunDraft>();
     for (int at = 0; at < count; at++) {
       var run = new RunDraft(RunDraft.Source.REGIONS, table);

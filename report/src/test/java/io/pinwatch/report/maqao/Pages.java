@@ -135,11 +135,6 @@ public final class Pages {
   }
 
   public static ThreadRun thread(Run run, int tid) {
-    return run.nodes().stream()
-        .flatMap(node -> node.processes().stream())
-        .flatMap(process -> process.threads().stream())
-        .filter(thread -> thread.tid() == tid)
-        .findFirst()
-        .orElseThrow();
+    return run.threads().filter(thread -> thread.tid() == tid).findFirst().orElseThrow();
   }
 }

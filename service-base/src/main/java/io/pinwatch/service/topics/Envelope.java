@@ -1,5 +1,6 @@
 package io.pinwatch.service.topics;
 
+import io.pinwatch.frame.NewerFormatException;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -33,11 +34,7 @@ public record Envelope(long time, long message, int part, int parts) {
       throw new IllegalArgumentException("the record was not written by Pinwatch");
     }
     var bytes = ByteBuffer.wrap(header.value());
-    byte version = bytes.get();
-    if (version != VERSION) {
-      throw new IllegalArgumentException(
-          "the record has format %d, and this release reads format %d".formatted(version, VERSION));
-    }
+    NewerFormatException.check("the record", Byte.toUnsignedInt(bytes.get()), VERSION);
     long time = bytes.getLong();
     return bytes.hasRemaining()
         ? new Envelope(time, bytes.getLong(), bytes.getInt(), bytes.getInt())
