@@ -1,5 +1,6 @@
 package io.pinwatch.bench;
 
+import io.pinwatch.bench.measure.Commands;
 import io.pinwatch.bench.measure.Sheet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +76,7 @@ public final class Bench implements Callable<Integer> {
     if (keep || !passed) {
       Sheet.line("The files of %s are in %s", part, folder);
     } else {
-      org.assertj.core.util.Files.delete(folder.toFile());
+      Commands.finish(Commands.start(folder, "rm", "-r", folder.toString()));
     }
     return passed;
   }

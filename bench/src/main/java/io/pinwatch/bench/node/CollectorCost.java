@@ -24,7 +24,7 @@ public final class CollectorCost {
   private CollectorCost() {}
 
   public static void measure(Options options, Path folder) throws Exception {
-    int warmUp = options.warmUp(90, 5);
+    int warmUp = options.warmUp(180, 5);
     int seconds = options.seconds(32, 8);
     List<Integer> sizes = options.threads(128, 1024, 4096);
     Sheet.heading(
