@@ -1,6 +1,5 @@
 package io.pinwatch.findings;
 
-import com.carrotsearch.hppc.IntDoubleHashMap;
 import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.Crew;
 import io.pinwatch.measure.Place;
@@ -8,8 +7,8 @@ import io.pinwatch.measure.Spreads;
 import io.pinwatch.measure.Usage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
-import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Fires when the hardware threads of one core together carry 1.5 times the busiest worker's time,
@@ -40,7 +39,8 @@ final class SmtSharing implements NodeRule {
       shared += atOnce && core >= limits.coreLoad() * mean && core > busiest ? 1 : 0;
       used += core >= IDLE * busiest ? 1 : 0;
     }
-    int idle = packed ? Math.min(idleCores(activity, IDLE * busiest), place.cores() - used) : 0;
+    int unused = place.cores() - used;
+    int idle = packed && unused > 0 ? Math.min(idleCores(activity, IDLE * busiest), unused) : 0;
     if (idle <= 0) {
       return Optional.empty();
     }
@@ -66,10 +66,16 @@ final class SmtSharing implements NodeRule {
 
   private static int idleCores(Activity activity, double below) {
     Place place = activity.place();
-    var busy = new IntDoubleHashMap(place.cores());
-    place.allocation().stream()
-        .forEach(
-            pu -> busy.addTo(place.topology().core(pu), activity.load().busy().applyAsDouble(pu)));
-    return (int) Arrays.stream(busy.values().toArray()).filter(load -> load < below).count();
+    double[] inside = place.topology().sumByCore(pu -> place.allocation().contains(pu) ? 1 : 0);
+    double[] busy =
+        place
+            .topology()
+            .sumByCore(
+                pu ->
+                    place.allocation().contains(pu) ? activity.load().busy().applyAsDouble(pu) : 0);
+    return (int)
+        IntStream.range(0, busy.length)
+            .filter(core -> inside[core] > 0 && busy[core] < below)
+            .count();
   }
 }

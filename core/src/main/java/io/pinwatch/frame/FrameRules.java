@@ -39,6 +39,8 @@ final class FrameRules {
     require(frame.getMachine().size() <= MAX_MACHINE_BYTES, "its machine takes more than 512 KiB");
     Deltas.decode(frame.getPuBusy(), Machines.lookUp(frame.getMachine()).pus().size());
     var rows = new ArrayList<ThreadRows>();
+    require(
+        frame.getJobsCount() <= Frames.MAX_JOBS, "it has more than " + Frames.MAX_JOBS + " jobs");
     long threads = 0;
     var identities = new HashSet<JobIdentity>();
     for (JobSample job : frame.getJobsList()) {

@@ -15,6 +15,7 @@ public final class Frames {
   public static final int MAX_BYTES = 16 << 20;
 
   public static final int MAX_THREADS = 65_536;
+  public static final int MAX_JOBS = 4096;
 
   /** The HTTP header that says how many milliseconds ago the frame was sampled. */
   public static final String AGE_HEADER = "Pinwatch-Age";

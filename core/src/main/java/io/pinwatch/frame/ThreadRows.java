@@ -9,6 +9,7 @@ public final class ThreadRows {
   public static final long UNKNOWN = -1;
   static final long ONLY_LAST_PU = -2;
   private static final Column[] COLUMNS = Column.values();
+  private static final long FINE_MICROS = 100_000;
 
   private final Table<Column> table;
   private final Dictionary<String> names = new Dictionary<>();
@@ -35,6 +36,10 @@ public final class ThreadRows {
     for (Column column : COLUMNS) {
       rows.table.decode(column, column.in(columns));
     }
+    for (int row = 0; row < rows.size(); row++) {
+      rows.table.set(row, Column.CPU, micros(rows.table.get(row, Column.CPU)));
+      rows.table.set(row, Column.WAIT, micros(rows.table.get(row, Column.WAIT)));
+    }
     return rows;
   }
 
@@ -42,9 +47,21 @@ public final class ThreadRows {
     var columns = ThreadColumns.newBuilder().setCount(size()).addAllNames(names.values());
     masks.values().forEach(mask -> columns.addMasks(mask.toString()));
     for (Column column : COLUMNS) {
-      column.set(columns, Deltas.encode(size(), row -> table.get(row, column)));
+      boolean time = column == Column.CPU || column == Column.WAIT;
+      column.set(
+          columns,
+          Deltas.encode(
+              size(), row -> time ? onWire(table.get(row, column)) : table.get(row, column)));
     }
     return columns.build();
+  }
+
+  private static long onWire(long micros) {
+    return micros < FINE_MICROS ? micros : FINE_MICROS + (micros - FINE_MICROS + 500) / 1000;
+  }
+
+  private static long micros(long onWire) {
+    return onWire < FINE_MICROS ? onWire : FINE_MICROS + (onWire - FINE_MICROS) * 1000;
   }
 
   /** Appends a thread; its other columns are then set through {@link #table}. */

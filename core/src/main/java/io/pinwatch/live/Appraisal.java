@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures an account, over its whole run or a part of its window, and has the rules judge it. */
 final class Appraisal {
-  private static final long RECENT_MILLIS = 1000;
+
   private static final double NEVER_RESTS = 0.95;
 
   private final Account account;
@@ -82,8 +82,8 @@ final class Appraisal {
         .build();
   }
 
-  /** The rolling window and its last second; null while the window is empty. */
-  @Nullable Verdict judge(Thresholds limits) {
+  /** The rolling window and its recent part; null while the window is empty. */
+  @Nullable Verdict judge(long recentMillis, Thresholds limits) {
     account.window.keep(Math.round(limits.windowSeconds() * 1000));
     Tally window = account.window.toJudge();
     return window == null
@@ -91,7 +91,7 @@ final class Appraisal {
         : Verdict.newBuilder()
             .setAge(account.age())
             .setWindow(judge(window, limits))
-            .setRecent(judge(Window.last(window, RECENT_MILLIS), limits))
+            .setRecent(judge(Window.last(window, recentMillis), limits))
             .build();
   }
 

@@ -47,6 +47,6 @@ final class Backfill {
   @Nullable Verdict judge(Thresholds limits) {
     boolean wanted = news;
     news = false;
-    return wanted && replay != null ? new Appraisal(replay).judge(limits) : null;
+    return wanted && replay != null ? new Appraisal(replay).judge(Pace.FRAME_MILLIS, limits) : null;
   }
 }

@@ -21,6 +21,9 @@ final class Interval {
   final NodeBusy busy;
   final long[] moves = new long[Distance.ALL.size()];
   final List<Quota> quotas = new ArrayList<>();
+  long cpu;
+  long waited;
+  long migrations;
   long unseen;
 
   /** The milliseconds of CPU time that the trace placed. */
@@ -64,6 +67,8 @@ final class Interval {
   void addThread(int row, long cpu, long wait, int pu) {
     if (cpu + wait > 0) {
       add(threads, row, cpu, wait, pu);
+      this.cpu += cpu;
+      waited += wait;
     }
   }
 
@@ -74,6 +79,7 @@ final class Interval {
   void addMoves(int row, long migrations, long coreChanges, long numaChanges) {
     if (migrations + coreChanges + numaChanges > 0) {
       add(movers, row, migrations, coreChanges, numaChanges);
+      this.migrations += migrations;
     }
   }
 

@@ -1,7 +1,7 @@
 package io.pinwatch.live;
 
-import io.pinwatch.frame.Deltas;
 import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.PuBusy;
 import io.pinwatch.run.Pu;
 import io.pinwatch.wire.Frame;
 import java.util.List;
@@ -31,18 +31,15 @@ final class NodeBusy {
         earlier.getCollectorStart() == later.getCollectorStart()
             ? 1.0 / Math.max(1, later.getNumber() - earlier.getNumber())
             : 0;
-    if (!earlier.getMachine().equals(later.getMachine())) {
+    long millis = later.getUptime() - earlier.getUptime();
+    if (millis > PuBusy.LONGEST_MILLIS || !earlier.getMachine().equals(later.getMachine())) {
       return new NodeBusy(earlier.getUptime(), traced, new float[0]);
     }
     List<Pu> pus = Machines.lookUp(later.getMachine()).pus();
-    long[] before = Deltas.decode(earlier.getPuBusy(), pus.size());
-    long[] after = Deltas.decode(later.getPuBusy(), pus.size());
+    long[] rise = PuBusy.rise(earlier.getPuBusy(), later.getPuBusy(), pus.size());
     float[] shares = new float[pus.getLast().pu() + 1];
-    for (int i = 0; i < after.length; i++) {
-      // The kernel's counters can step back a little.
-      shares[pus.get(i).pu()] =
-          Math.clamp(
-              (float) (after[i] - before[i]) / (later.getUptime() - earlier.getUptime()), 0, 1);
+    for (int i = 0; i < rise.length; i++) {
+      shares[pus.get(i).pu()] = Math.min(1, (float) rise[i] / millis);
     }
     return new NodeBusy(earlier.getUptime(), traced, shares);
   }

@@ -23,6 +23,7 @@ public final class Stint {
   private final Account account;
   private final Timeline timeline = new Timeline();
   private final Backfill backfill = new Backfill();
+  private final Pace pace = new Pace();
   private long sampledAt;
   private long revision;
   private boolean ended;
@@ -80,11 +81,18 @@ public final class Stint {
     }
     revision++;
     if (late) {
+      pace.hurry();
       account.post(sample, sample.uptime());
       backfill.accept(sample, account);
     } else {
       backfill.noteLive(account.post(sample, account.intervalStart(sample)));
     }
+  }
+
+  /** Whether its summary is needed now, or can wait for a few more frames. */
+  public boolean isDue() {
+    Tally window = account.window.toJudge();
+    return window == null || pace.isDue(account.age(), window);
   }
 
   /** Measures and judges it, which also adds to its timeline. */
@@ -108,7 +116,8 @@ public final class Stint {
                     ? main.process().name()
                     : whole.threads().length > 0 ? whole.activity().processOf(0).name() : "")
             .setWhole(appraisal.measure(whole));
-    Verdict now = appraisal.judge(limits);
+    Verdict now = appraisal.judge(pace.recent(account.age()), limits);
+    pace.reported(account.age(), now, limits);
     if (now != null) {
       summary.setNow(now);
       timeline.add(now);

@@ -105,7 +105,7 @@ final class Tally {
     return sum(interval -> interval.moves[distance]);
   }
 
-  private long sum(ToLongFunction<Interval> value) {
+  long sum(ToLongFunction<Interval> value) {
     long sum = 0;
     for (Interval interval : intervals) {
       sum += value.applyAsLong(interval);

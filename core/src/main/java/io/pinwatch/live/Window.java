@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 final class Window {
   // Longer than this between two frames, and their difference says nothing about now.
   static final long LONGEST_INTERVAL = 15_000;
-  private static final long LONGEST_WINDOW = 300_000;
+
   // Frames come a little early or late.
   static final long JITTER = 100;
 
   private @Nullable Tally tally;
   private @Nullable Interval spent;
+  private long length = Long.MAX_VALUE;
 
   /** It was read from a store, which keeps enough to show it but not to judge it. */
   private boolean restored;
@@ -33,10 +34,12 @@ final class Window {
       restored = false;
     }
     tally.add(interval);
-    keep(LONGEST_WINDOW);
+    keep(length);
   }
 
+  /** Holds from now on. */
   void keep(long millis) {
+    length = millis;
     while (tally != null && firstOfLast(tally, millis) > 0) {
       spent = tally.removeOldest();
     }

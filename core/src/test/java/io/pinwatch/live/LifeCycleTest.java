@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.frame.Deltas;
+import io.pinwatch.frame.PuBusy;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Run;
@@ -122,7 +122,7 @@ class LifeCycleTest {
             .mapToObj(
                 second ->
                     node.frame(second).toBuilder()
-                        .setPuBusy(Deltas.encode(8, _ -> 9000 - second))
+                        .setPuBusy(PuBusy.encode(8, _ -> 9000 - 10 * second))
                         .build())
             .toList();
 

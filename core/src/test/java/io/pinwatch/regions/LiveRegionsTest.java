@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Column;
-import io.pinwatch.frame.Deltas;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.PuBusy;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.live.LocalAnalysis;
 import io.pinwatch.run.Cause;
@@ -111,7 +111,7 @@ class LiveRegionsTest {
         .setNumber(uptime)
         .setUptime(uptime)
         .setMachine(Machines.encode(MACHINE))
-        .setPuBusy(Deltas.encode(2, _ -> 0))
+        .setPuBusy(PuBusy.encode(2, _ -> 0))
         .addJobs(
             JobSample.newBuilder()
                 .setIdentity(JobIdentity.newBuilder().setId("job").setChosen(true))

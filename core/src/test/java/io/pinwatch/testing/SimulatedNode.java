@@ -1,8 +1,8 @@
 package io.pinwatch.testing;
 
 import com.google.protobuf.ByteString;
-import io.pinwatch.frame.Deltas;
 import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.PuBusy;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Frame;
 import java.util.ArrayList;
@@ -72,6 +72,6 @@ public final class SimulatedNode {
         frame.addJobs(job.sample(second));
       }
     }
-    return frame.setPuBusy(Deltas.encode(busy.length, pu -> busy[pu])).build();
+    return frame.setPuBusy(PuBusy.encode(busy.length, pu -> busy[pu])).build();
   }
 }

@@ -28,6 +28,9 @@ final class Claims {
   /** Nodes catch up at their own pace, and a batch job's id is seldom used again so soon. */
   private static final long CATCHING_UP = Duration.ofHours(1).toMillis();
 
+  /** The nodes of one launch begin within this time of each other. */
+  private static final long LAUNCH = Duration.ofSeconds(5).toMillis();
+
   private static final long ABANDONED = Duration.ofMinutes(5).toMillis();
   private static final long YOUNG = Duration.ofSeconds(15).toMillis();
 
@@ -74,8 +77,10 @@ final class Claims {
     if (stint.getSampledAt() < run.startedAt() - Math.max(EARLY, slack)) {
       return false;
     }
+    // A run that is being replayed counts as ended from its first frame on.
+    boolean together = newNode && began(stint) < run.startedAt() + LAUNCH;
     return run.ended()
-        ? (newNode || batch) && began(stint) < run.sampledAt() + slack
+        ? together || ((newNode || batch) && began(stint) < run.sampledAt() + slack)
         : !isAbandoned(run, stint);
   }
 

@@ -1,7 +1,5 @@
 package io.pinwatch.analysis.stages;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.live.JobTracker;
@@ -9,9 +7,6 @@ import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -22,29 +17,20 @@ final class JobStage implements Stage {
   private final Task task;
   private final Thresholds thresholds;
   private final Kept<String> runOfStint;
-  private final Kept<String> storedDebts;
+  private final Debts debts;
   private final Catalog catalog;
   private final Kept<JobTracker> trackers;
   private final Claims claims;
-
-  /** The runs whose status lacks a minor change, and whether it did so at the last look too. */
-  private final Map<String, Boolean> debts = new HashMap<>();
 
   JobStage(Task task, Thresholds thresholds) {
     this.task = task;
     this.thresholds = thresholds;
     // Trackers last: a replay changes nothing that a stored tracker has already seen.
-    this.runOfStint = keepKeys("stint");
-    this.storedDebts = keepKeys("debt");
+    this.runOfStint = task.keepText("stint");
+    this.debts = new Debts(task, PATIENCE, this::publishLate);
     this.catalog = new Catalog(task);
     this.trackers = task.keep("job", JobTracker::toBytes, this::parse);
     this.claims = new Claims(catalog);
-    storedDebts.forEachStored(key -> debts.put(key, true));
-    task.every(PATIENCE, this::settle);
-  }
-
-  private Kept<String> keepKeys(String kind) {
-    return task.keep(kind, key -> key.getBytes(UTF_8), key -> new String(key, UTF_8));
   }
 
   @Override
@@ -75,8 +61,8 @@ final class JobStage implements Stage {
     if (change == JobTracker.Change.MAJOR) {
       return publish(key, tracker, before.id());
     }
-    if (change == JobTracker.Change.MINOR && debts.putIfAbsent(key, false) == null) {
-      storedDebts.put(key, key);
+    if (change == JobTracker.Change.MINOR) {
+      debts.incur(key);
     }
     return before;
   }
@@ -84,24 +70,15 @@ final class JobStage implements Stage {
   private Listing publish(String key, JobTracker tracker, String id) {
     JobStatus status = tracker.status(id);
     task.emit(status.getJob().getId(), status.toByteArray(), status.getSampledAt());
-    if (debts.remove(key) != null) {
-      storedDebts.put(key, null);
-    }
+    debts.settle(key);
     return catalog.put(key, status, tracker.nodeNames());
   }
 
-  /** Publishes the minor changes that no round of frames has followed. */
-  private void settle() {
-    for (String key : List.copyOf(debts.keySet())) {
-      if (Boolean.TRUE.equals(debts.put(key, true))) {
-        JobTracker tracker = trackers.get(key);
-        Listing run = catalog.get(key);
-        if (tracker != null && run != null) {
-          publish(key, tracker, run.id());
-        } else {
-          debts.remove(key);
-        }
-      }
+  private void publishLate(String key) {
+    JobTracker tracker = trackers.get(key);
+    Listing run = catalog.get(key);
+    if (tracker != null && run != null) {
+      publish(key, tracker, run.id());
     }
   }
 

@@ -9,6 +9,7 @@ import io.pinwatch.live.NodeTracker;
 import io.pinwatch.live.Stint;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +18,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** From frames to node summaries. The threads stay here, by job and node. */
 final class NodeStage implements Stage {
+  /** Longer than a stint waits between two summaries. */
+  private static final Duration PATIENCE = Duration.ofSeconds(6);
+
   private final Task task;
+  private final Debts debts;
   private final Thresholds thresholds;
   private final Kept<Stint> stints;
   private final Kept<NodeTracker> nodes;
@@ -26,7 +31,8 @@ final class NodeStage implements Stage {
   NodeStage(Task task, Thresholds thresholds) {
     this.task = task;
     this.thresholds = thresholds;
-    // Stints first, so that a stored tracker never knows of one that is not stored.
+    this.debts = new Debts(task, PATIENCE, this::reportLate);
+    // Stints before nodes, so that a stored tracker never knows of one that is not stored.
     this.stints = task.keep("stint", Stint::toBytes, Stint::parse);
     this.nodes = task.keep("node", NodeTracker::toBytes, NodeTracker::parse);
     // A node that fell silent before a restart is still missed after it.
@@ -47,12 +53,28 @@ final class NodeStage implements Stage {
     boolean troubled = false;
     for (Stint stint : tracker.accept(frame, sampledAt, stints::get)) {
       stints.put(stint.key(), stint);
-      NodeSummary summary = summaryOf(stint);
-      troubled |= isTroubled(summary);
-      task.emit(summary.getJob().getId(), summary.toByteArray(), sampledAt);
+      if (stint.isDue()) {
+        troubled |= isTroubled(report(stint));
+      } else {
+        debts.incur(stint.key());
+      }
     }
     nodes.put(node, tracker);
     note(new KnownNode(tracker.health(), troubled ? sampledAt : 0));
+  }
+
+  private NodeSummary report(Stint stint) {
+    NodeSummary summary = summaryOf(stint);
+    task.emit(summary.getJob().getId(), summary.toByteArray(), summary.getSampledAt());
+    debts.settle(stint.key());
+    return summary;
+  }
+
+  private void reportLate(String key) {
+    Stint stint = stints.get(key);
+    if (stint != null) {
+      report(stint);
+    }
   }
 
   private NodeSummary summaryOf(Stint stint) {

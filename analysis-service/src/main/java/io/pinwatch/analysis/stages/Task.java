@@ -1,5 +1,7 @@
 package io.pinwatch.analysis.stages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pinwatch.analysis.state.Kept;
 import io.pinwatch.analysis.state.Shelf;
 import io.pinwatch.service.topics.Parts;
@@ -34,6 +36,10 @@ final class Task {
     var objects = new Kept<>(shelf, lock, kind, toBytes, parse);
     kept.add(objects);
     return objects;
+  }
+
+  Kept<String> keepText(String kind) {
+    return keep(kind, text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
   }
 
   void writeBack() {

@@ -102,6 +102,18 @@ class JobsTest {
   }
 
   @Test
+  void aNodeThatIsReadInOrderJoinsARunWhoseReplayHasOnlyBegun() {
+    SimulatedNode replayed = node("a").runs("j", "ada", 4, 4, 1, 11);
+    play(60, 60, replayed);
+    play(1, 1, replayed);
+    play(0, 12, node("b").runs("j", "ada", 2, 2, 1, 11));
+    play(2, 12, replayed);
+
+    assertThat(ids("")).containsExactly("j");
+    assertThat(run("j").nodes()).hasSize(2);
+  }
+
+  @Test
   void aReplayOfAnEarlierRunLeavesTheIdToTheNewerOne() {
     play(500, 503, node("a").runs("j", "ada", 4, 4, 500, 600));
     play(0, 6, node("b").runs("j", "ada", 2, 2, 1, 5));
@@ -152,6 +164,16 @@ class JobsTest {
 
     assertThat(ids("")).hasSize(2);
     assertThat(run("j").metrics().cpuSeconds()).isEqualTo(8);
+  }
+
+  @Test
+  void theLastFramesOfASteadyJobCountEvenIfNoMoreCome() {
+    play(1000, 1014, node("a").runs("j", "ada", 4, 4, 1, 9999));
+
+    driver.advanceWallClockTime(Duration.ofSeconds(6));
+    driver.advanceWallClockTime(Duration.ofSeconds(6));
+
+    assertThat(row().metrics().cpuSeconds()).isEqualTo(4 * 1013);
   }
 
   @Test

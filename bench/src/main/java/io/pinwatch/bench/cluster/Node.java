@@ -1,6 +1,6 @@
 package io.pinwatch.bench.cluster;
 
-import io.pinwatch.frame.Deltas;
+import io.pinwatch.frame.PuBusy;
 import io.pinwatch.wire.Frame;
 import java.util.List;
 import java.util.UUID;
@@ -44,7 +44,7 @@ final class Node {
       }
     }
     double idle = stacked;
-    return frame.setPuBusy(Deltas.encode(hardware.pus, pu -> busy(pu, second, idle))).build();
+    return frame.setPuBusy(PuBusy.encode(hardware.pus, pu -> busy(pu, second, idle))).build();
   }
 
   /** Milliseconds, in the kernel's ticks. Stacked workers leave all but their slot's first PU. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.google.protobuf.ByteString;
-import io.pinwatch.frame.Deltas;
 import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.PuBusy;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Frame;
@@ -71,7 +71,7 @@ public final class NodeCounters implements AutoCloseable {
 
   public void addTo(Frame.Builder frame) {
     List<Pu> pus = topology.pus();
-    frame.setMachine(machine).setPuBusy(Deltas.encode(pus.size(), i -> busy.get(pus.get(i).pu())));
+    frame.setMachine(machine).setPuBusy(PuBusy.encode(pus.size(), i -> busy.get(pus.get(i).pu())));
   }
 
   @Override

@@ -182,11 +182,7 @@ final class SampleWriter {
     return counted < 0 ? ThreadRows.UNKNOWN : counted + (ended ? table.get(row, tail) : 0);
   }
 
-  /** Long times are rounded to milliseconds, because digits that are mere noise do not compress. */
   private static long micros(long nanos) {
-    if (nanos < 100 * MILLISECOND) {
-      return nanos < 0 ? ThreadRows.UNKNOWN : nanos / 1000;
-    }
-    return (nanos + MILLISECOND / 2) / MILLISECOND * 1000;
+    return nanos < 0 ? ThreadRows.UNKNOWN : nanos / 1000;
   }
 }
