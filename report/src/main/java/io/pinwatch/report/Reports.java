@@ -36,7 +36,7 @@ public final class Reports {
   public static List<Run> read(String name, byte[] content) {
     var reports = new Reports();
     reports.add(new Input(name, content, Allowance.ofUpload()));
-    List<Run> runs = reports.finish();
+    List<Run> runs = reports.result(name);
     if (runs.size() > MAX_RUNS) {
       throw tooManyRuns(name);
     }
@@ -54,7 +54,7 @@ public final class Reports {
         reports.add(Input.of(path));
       }
     }
-    return reports.finish();
+    return reports.result(paths.getFirst().toString());
   }
 
   public static ReportException tooManyRuns(String file) {
@@ -96,10 +96,17 @@ public final class Reports {
     }
   }
 
-  private List<Run> finish() {
+  private List<Run> result(String name) {
+    finish();
+    if (runs.isEmpty()) {
+      throw new ReportException(name, 1, "no rows follow this header");
+    }
+    return runs;
+  }
+
+  private void finish() {
     finishPages();
     finishSaved();
-    return runs;
   }
 
   private void finishPages() {

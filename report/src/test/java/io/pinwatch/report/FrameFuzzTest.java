@@ -76,7 +76,8 @@ class FrameFuzzTest extends FuzzTarget {
       }
     }
     if (!stints.isEmpty()) {
-      Renderings.check(List.of(job.toRun("job", List.copyOf(stints.values()), now)));
+      Renderings.check(
+          List.of(job.toRun("job", List.copyOf(stints.values()), now)), Arrays.hashCode(input));
     }
   }
 

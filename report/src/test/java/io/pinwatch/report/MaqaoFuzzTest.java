@@ -15,6 +15,7 @@ import io.pinwatch.testing.FuzzTarget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -58,7 +59,7 @@ class MaqaoFuzzTest extends FuzzTarget {
       assertThat(refusal.getMessage()).startsWith("input");
       return;
     }
-    Renderings.check(runs);
+    Renderings.check(runs, Arrays.hashCode(input));
   }
 
   private static byte[] zip(List<byte[]> files) throws IOException {

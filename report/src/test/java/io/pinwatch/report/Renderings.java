@@ -11,21 +11,33 @@ import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What must hold for any runs that Pinwatch has accepted. */
 final class Renderings {
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n]]");
+
   private Renderings() {}
 
-  static void check(List<Run> runs) throws IOException {
-    for (Screen screen : List.of(Screen.PLAIN, new Screen(40, 20, false))) {
-      assertThat(RunText.render(runs, screen).chars().filter(Character::isISOControl))
-          .allMatch(character -> character == '\n');
+  /** Any number picks one of the ways to show them, so that a fuzzer tries more inputs. */
+  static void check(List<Run> runs, int choice) throws IOException {
+    switch (Math.floorMod(choice, 5)) {
+      case 0 -> checkText(runs, Screen.PLAIN);
+      case 1 -> checkText(runs, new Screen(40, 20, false));
+      case 2 -> assertThat(new RunPage(runs, "id=1", null).bytes()).isNotEmpty();
+      case 3 -> {
+        for (RunCsv.Table table : RunCsv.Table.values()) {
+          RunCsv.write(runs, table, Writer.nullWriter());
+        }
+      }
+      default -> {
+        byte[] saved = RunJson.bytes(runs);
+        assertThat(RunJson.bytes(RunJson.read("saved", saved))).isEqualTo(saved);
+      }
     }
-    for (RunCsv.Table table : RunCsv.Table.values()) {
-      RunCsv.write(runs, table, Writer.nullWriter());
-    }
-    assertThat(new RunPage(runs, "id=1", null).bytes()).isNotEmpty();
-    byte[] saved = RunJson.bytes(runs);
-    assertThat(RunJson.bytes(RunJson.read("saved", saved))).isEqualTo(saved);
+  }
+
+  private static void checkText(List<Run> runs, Screen screen) {
+    assertThat(CONTROL.matcher(RunText.render(runs, screen)).find()).isFalse();
   }
 }

@@ -100,10 +100,10 @@ class LargestInputsBenchmark {
   @Test
   void theMostJobsInAFrame() {
     var node = new SimulatedNode("jobs", PuSet.MAX_PUS);
-    for (int job = 1; job <= Frames.MAX_THREADS; job++) {
+    for (int job = 1; job <= Frames.MAX_JOBS; job++) {
       node.job("job" + job, "bob", 1, 3).thread().pinned(PuSet.MAX_PUS - 1).runs(0.1);
     }
-    play(node, "job" + Frames.MAX_THREADS);
+    play(node, "job" + Frames.MAX_JOBS);
   }
 
   private static String lines(int count, IntFunction<String> line) {

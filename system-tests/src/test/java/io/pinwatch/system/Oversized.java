@@ -55,6 +55,9 @@ record Oversized(String refusal, Callable<byte[]> content) {
                                 .getJobsBuilder(0)
                                 .getThreadsBuilder()
                                 .addMasks(mask % 1000 + "," + (8191 - mask / 1000)))),
+        frame(
+            "4096 jobs",
+            frame -> frame.addAllJobs(Collections.nCopies(Frames.MAX_JOBS, frame.getJobs(0)))),
         frame("1024 characters", frame -> frame.setNode("n".repeat(1025))));
   }
 

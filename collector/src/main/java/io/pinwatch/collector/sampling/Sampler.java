@@ -24,6 +24,9 @@ public final class Sampler implements AutoCloseable {
   // How long a frame gives new processes' launches to be read. The first one has all of them.
   private static final long LAUNCH_GRACE = 20 * MILLISECOND;
   private static final long FIRST_LAUNCH_GRACE = 2000 * MILLISECOND;
+  private static final String TOO_MANY_JOBS =
+      "the node has more than " + Frames.MAX_JOBS + " jobs, and the newest are left out";
+
   // An editor or a pager is a process tree too, but not worth a place among the jobs.
   private static final long LEAST_TREE_MILLIS = 500;
   private static final int EAGER_THREADS = 256;
@@ -141,12 +144,17 @@ public final class Sampler implements AutoCloseable {
     }
     placer.jobs().removeIf(job -> job.isOver(number));
     var quota = new ThreadQuota(processes.all(), Frames.MAX_THREADS);
+    boolean tooManyJobs = false;
     for (LocalJob job : placer.jobs()) {
       long cpu = job.countCpu(processes, number);
       boolean declared =
           job.identity.getChosen() || job.identity.getScheduler() != Scheduler.SCHEDULER_NONE;
       if (declared || scope.root() >= 0 || cpu >= LEAST_TREE_MILLIS) {
-        frame.addJobs(write(job, now, quota));
+        if (frame.getJobsCount() < Frames.MAX_JOBS) {
+          frame.addJobs(write(job, now, quota));
+        } else {
+          tooManyJobs = true;
+        }
       }
       job.members.clear();
     }
@@ -154,7 +162,7 @@ public final class Sampler implements AutoCloseable {
         .setSight(
             Sight.newBuilder()
                 .setUntracedReason(trace.gapReason())
-                .setBlindReason(blindReason())
+                .setBlindReason(tooManyJobs ? TOO_MANY_JOBS : blindReason())
                 .setOmittedThreads(quota.omitted()))
         .build();
   }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.pinwatch.collector.linux.FakeHost;
 import io.pinwatch.collector.linux.Libc;
+import io.pinwatch.frame.Frames;
 import io.pinwatch.topology.PuSet;
+import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.ProcessSample;
@@ -47,6 +49,18 @@ class JobsTest {
     List<JobSample> jobs = jobs(new Scope.Everything());
     assertThat(jobs).hasSize(1);
     return jobs.getFirst();
+  }
+
+  @Test
+  void jobsBeyondTheLimitAreLeftOutAndTheFrameSaysSo() {
+    for (int pid = 100; pid <= 100 + Frames.MAX_JOBS; pid++) {
+      host.process(pid, 1, "solver", ADA, "/pbs/jobid/" + pid);
+    }
+    try (var sampling = new Sampling(host, new Scope.Everything())) {
+      Frame frame = sampling.until(next -> next.getSight().getBlindReason().contains("4096 jobs"));
+
+      assertThat(frame.getJobsCount()).isEqualTo(Frames.MAX_JOBS);
+    }
   }
 
   @Test

@@ -107,6 +107,7 @@ class SavedFormsTest {
     return Stream.of(
         arguments(" \n", "1: the file is empty"),
         arguments("a\tb\n1\t2\n", "1: this is no saved run, and has no MAQAO table"),
+        arguments(before(Pages.SAMPLES, "cn7"), "1: no rows follow this header"),
         arguments("%PDF\0", "1: this is not UTF-8 text"),
         arguments(TOPOLOGY.replace("\t", "  "), "5: spaces stand where the table's tabs were"),
         arguments(TOPOLOGY.replace("1100.00", "11OO"), "9: '11OO' under 'Time(s)' is not a number"),
