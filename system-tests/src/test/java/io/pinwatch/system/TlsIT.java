@@ -52,15 +52,19 @@ class TlsIT {
     replace("accepted", OLD);
     kafka = Kafka.start(folder);
     ingest = new Service(folder, "ingest", null, settings());
+    awaitReady(ingest);
+    Program saved = Program.pinwatch(folder, Map.of(), "run", "--json", "run.json", "--", "true");
+    assertThat(saved.awaitExit()).as(saved::output).isZero();
+  }
+
+  private static void awaitReady(Service service) {
     eventually()
         .failFast(
             () ->
-                assertThat(ingest.program().process().isAlive())
-                    .as(ingest.program()::output)
+                assertThat(service.program().process().isAlive())
+                    .as(service.program()::output)
                     .isTrue())
-        .until(() -> curl(ingest, "first", GENERAL, "/q/health/ready").endsWith("200"));
-    Program saved = Program.pinwatch(folder, Map.of(), "run", "--json", "run.json", "--", "true");
-    assertThat(saved.awaitExit()).as(saved::output).isZero();
+        .until(() -> curl(service, "first", GENERAL, "/q/health/ready").endsWith("200"));
   }
 
   private static Map<String, String> settings() {
@@ -151,6 +155,46 @@ class TlsIT {
           .contains("PINWATCH_TLS_KEY_FILE names a file that cannot be read")
           .hasLineCount(1);
     }
+  }
+
+  @Test
+  void aServiceThatDoesNotTrustItsBrokerEndsWithTheReason() {
+    // It never gets past the handshake, so any server of TLS will do for the broker.
+    Map<String, String> settings =
+        Map.of(
+            "PINWATCH_TOKEN", GENERAL,
+            "KAFKA_BOOTSTRAP_SERVERS", "127.0.0.1:" + ingest.site().port(),
+            "KAFKA_SECURITY_PROTOCOL", "SSL",
+            "KAFKA_SSL_TRUSTSTORE_TYPE", "PEM",
+            "KAFKA_SSL_TRUSTSTORE_LOCATION", "stranger.crt");
+    try (var wary = new Service(folder, "alert", null, settings)) {
+      assertThat(wary.program().awaitExit()).isNotZero();
+      assertThat(wary.program().output().lines().toList().getLast())
+          .as(wary.program()::output)
+          .contains("on Kafka at", "TLS failed");
+      assertThat(wary.program().output()).doesNotContain("\tat ");
+    }
+  }
+
+  @Test
+  void replicasOfTheAnalysisAskEachOtherOverTls() {
+    String job = send(urlOf(ingest), "first.crt", 0).strip().replaceFirst(".*/", "");
+    try (var one = analysis("one");
+        var other = analysis("other")) {
+      Stream.of(one, other).forEach(TlsIT::awaitReady);
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(List.of(one, other))
+                      .extracting(replica -> curl(replica, "first", GENERAL, "/api/v1/jobs"))
+                      .allMatch(answer -> answer.contains(job)));
+    }
+  }
+
+  private static Service analysis(String name) {
+    Map<String, String> settings = settings();
+    settings.put("PINWATCH_STATE_DIR", name);
+    return new Service(folder, "analysis", null, settings);
   }
 
   private static Program collect(Program job, String authorities) throws IOException {

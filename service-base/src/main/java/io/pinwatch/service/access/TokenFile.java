@@ -18,8 +18,8 @@ final class TokenFile {
     this.path = Path.of(path);
     try {
       text = Files.readString(this.path);
-    } catch (IOException e) {
-      throw new ConfigurationException("cannot read the tokens in " + path, e);
+    } catch (IOException _) {
+      throw new ConfigurationException("cannot read the tokens in " + path);
     }
   }
 

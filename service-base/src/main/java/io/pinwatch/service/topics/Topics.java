@@ -2,6 +2,7 @@ package io.pinwatch.service.topics;
 
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.runtime.util.ExceptionUtil;
 import io.smallrye.common.annotation.Identifier;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -116,16 +117,18 @@ public class Topics {
         await(creation);
       }
     } catch (ExecutionException e) {
-      String reason =
-          e.getCause() instanceof SslAuthenticationException
-              ? "TLS failed; its certificate must be in date, name that host, and come from a CA in"
-                  + " KAFKA_SSL_TRUSTSTORE_LOCATION"
-              : e.getMessage();
+      // Without a cause, Quarkus prints the message alone.
       throw new ConfigurationException(
           "cannot create the topics on Kafka at %s: %s"
-              .formatted(kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG), reason),
-          e);
+              .formatted(kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG), reasonOf(e)));
     }
+  }
+
+  private static String reasonOf(ExecutionException failure) {
+    return failure.getCause() instanceof SslAuthenticationException
+        ? "TLS failed (%s); Kafka's certificate must be in date, name that host, and come from a CA in KAFKA_SSL_TRUSTSTORE_LOCATION"
+            .formatted(ExceptionUtil.getRootCause(failure).getMessage())
+        : String.valueOf(failure.getMessage());
   }
 
   private static void await(KafkaFuture<Void> creation)
