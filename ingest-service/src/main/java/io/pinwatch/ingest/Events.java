@@ -13,6 +13,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -62,7 +63,9 @@ class Events {
   private Future<Void> refuse(Throwable failure) {
     long minute = TimeUnit.NANOSECONDS.toMinutes(System.nanoTime());
     if (warnedInMinute.getAndSet(minute) != minute) {
-      LOG.warnf("Kafka does not take records, so senders are told to try again: %s", failure);
+      LOG.warnf(
+          "Kafka does not take records, so senders are told to try again: %s",
+          Objects.requireNonNullElse(failure.getCause(), failure));
     }
     return Future.failedFuture(
         new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again"));

@@ -8,6 +8,7 @@ import io.pinwatch.ingest.Rejection.Reason;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.wire.Frame;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -26,18 +27,23 @@ class FrameEndpoint {
 
   private final Events events;
   private final CatchUp catchUp;
+  private final Pulse pulse = new Pulse(System::nanoTime);
 
   FrameEndpoint(Events events, @ConfigProperty(name = "pinwatch.catch-up-rate") int catchUpRate) {
     this.events = events;
     this.catchUp = new CatchUp(catchUpRate, System::nanoTime);
   }
 
-  void route(@Observes Router router, MeterRegistry meters) {
+  void route(@Observes Router router, MeterRegistry meters, Vertx vertx) {
+    vertx.setPeriodic(Pulse.PERIOD.toMillis(), _ -> pulse.beat());
     new Door("frame", LIMITS, meters, this::take).open(router, "/api/v1/frames");
   }
 
   private Future<?> take(RoutingContext context, byte[] body) {
     long age = age(context.request().getHeader(Frames.AGE_HEADER));
+    if (!pulse.beat()) {
+      throw new Rejection(Reason.UNAVAILABLE, "the service was paused; try again");
+    }
     if (!catchUp.admits(age)) {
       throw new Rejection(Reason.DEFERRED, "too many old frames are arriving; try again");
     }

@@ -15,12 +15,12 @@ import java.util.Properties;
 import kafka.tools.StorageTool;
 
 /** Does what the image apache/kafka does: turns variables into settings, formats and starts. */
-final class Brokers {
+public final class Brokers {
   private Brokers() {}
 
   /** Formats a folder for the broker, and returns the command that starts it. */
-  static List<String> prepare(Path folder, Map<String, String> variables, String... formatOptions)
-      throws IOException {
+  public static List<String> prepare(
+      Path folder, Map<String, String> variables, String... formatOptions) throws IOException {
     var settings = new Properties();
     variables.forEach(
         (name, value) -> {

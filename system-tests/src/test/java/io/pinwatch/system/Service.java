@@ -1,5 +1,6 @@
 package io.pinwatch.system;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +27,11 @@ public final class Service implements AutoCloseable {
     this.environment = new HashMap<>(environment);
     this.environment.put("QUARKUS_HTTP_HOST", "127.0.0.1");
     this.environment.put("QUARKUS_HTTP_PORT", Integer.toString(site.port()));
-    // Otherwise each kill leaves a copy of that library in /tmp.
-    this.environment.put("ROCKSDB_SHAREDLIB_DIR", folder.toString());
+    // Otherwise each kill leaves a copy of that library in /tmp. The folder is its own, since
+    // RocksDB replaces the file at each start, also under a replica that is loading it.
+    File library = folder.resolve("rocksdb-" + site.port()).toFile();
+    library.mkdir();
+    this.environment.put("ROCKSDB_SHAREDLIB_DIR", library.toString());
     start(Map.of());
   }
 
@@ -38,7 +42,8 @@ public final class Service implements AutoCloseable {
     awaitReady();
   }
 
-  private void start(Map<String, String> changes) {
+  /** Starts it again after its end, with some variables changed, and does not wait. */
+  public Program start(Map<String, String> changes) {
     environment.putAll(changes);
     Path jar = Program.CHECKOUT.resolve(name + "-service/target/quarkus-app/quarkus-run.jar");
     program =
@@ -53,6 +58,7 @@ public final class Service implements AutoCloseable {
                 "--enable-native-access=ALL-UNNAMED",
                 "-jar",
                 jar.toString()));
+    return program;
   }
 
   public void awaitReady() {

@@ -1,0 +1,45 @@
+package io.pinwatch.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pinwatch.collector.delivery.Spool;
+import io.pinwatch.system.Program;
+import io.pinwatch.system.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpoolRefusalIT {
+  @TempDir Path folder;
+
+  @Test
+  void twoCollectorsCannotShareASpool() throws IOException {
+    try (var _ = new Spool(folder, 1 << 20)) {
+      assertThat(refusal()).contains("another collector uses the spool");
+    }
+  }
+
+  @Test
+  void aSpoolOfANewerReleaseIsRefused() throws IOException {
+    Files.createFile(folder.resolve("format-2"));
+
+    assertThat(refusal()).contains("has format 2");
+  }
+
+  private String refusal() {
+    try (var collector =
+        Program.pinwatch(
+            folder,
+            Map.of("PINWATCH_TOKEN", Rig.TOKEN),
+            "collect",
+            "--server=" + Site.onFreePort(null).url(),
+            "--pid=" + ProcessHandle.current().pid(),
+            "--spool=" + folder)) {
+      assertThat(collector.awaitExit()).as(collector::output).isEqualTo(2);
+      return collector.output();
+    }
+  }
+}
