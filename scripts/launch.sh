@@ -13,7 +13,7 @@ small_jvm=(
 
 # pinwatch up runs beside the jobs that it watches, so only truly hot code is worth the full compiler.
 server_jvm=(
-  -XX:+UseParallelGC -XX:ParallelGCThreads=2 -Xms192m -XX:+UseCompactObjectHeaders -XX:-UsePerfData
+  -XX:+UseParallelGC -XX:ParallelGCThreads=2 -Xms192m -XX:+UseTransparentHugePages -XX:+UseCompactObjectHeaders -XX:-UsePerfData
   -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xlog:disable
 )
@@ -49,7 +49,7 @@ keep_for_command() {
 
 launch() {
   case ${1:-} in
-    up) [[ -e $standalone ]] && exec "$java" "${server_jvm[@]}" -jar "$standalone" "${@:2}" ;;
+    up) [[ -e $standalone ]] && MALLOC_ARENA_MAX=2 exec "$java" "${server_jvm[@]}" -jar "$standalone" "${@:2}" ;;
     collect) MALLOC_ARENA_MAX=1 exec "$java" "${small_jvm[@]}" "${collector_jvm[@]}" -jar "$cli/pinwatch.jar" "$@" ;;
     run | scale) keep_for_command ;;
     report | send) small_jvm+=(-Xms512m) ;;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
 /** A frame as bytes: "PW", the format version, then the zlib-compressed {@link Frame}. */
@@ -58,7 +59,8 @@ public final class Frames {
       throw new BadFrameException(String.valueOf(e.getMessage()), false, e);
     }
     var compressed = new ByteArrayInputStream(bytes, HEADER.length, bytes.length - HEADER.length);
-    try (var inflating = new InflaterInputStream(compressed)) {
+    try (var inflater = new Inflater();
+        var inflating = new InflaterInputStream(compressed, inflater, 4096)) {
       byte[] plain = inflating.readNBytes(MAX_BYTES + 1);
       if (plain.length > MAX_BYTES) {
         throw new BadFrameException("it holds more than " + (MAX_BYTES >> 20) + " MiB", true, null);

@@ -28,6 +28,13 @@ public final class Table<C extends Enum<C>> {
     return size++;
   }
 
+  /** Makes room for so many rows, and no more, if it has none yet. */
+  public void reserve(int rows) {
+    if (cells.length == 0) {
+      cells = new long[rows * width];
+    }
+  }
+
   public void copyRow(int from, int to) {
     System.arraycopy(cells, from * width, cells, to * width, width);
   }

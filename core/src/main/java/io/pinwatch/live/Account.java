@@ -80,10 +80,10 @@ final class Account {
   void fillIn(Account other, Interval interval) {
     countTrace(interval);
     interval.forEachPuTime(
-        (theirs, pu, millis) -> {
+        (theirs, pu, micros) -> {
           int row = ledger.find(other.ledger.table(), theirs, theirs);
           if (row >= 0) {
-            ledger.placed().add(row, pu, millis);
+            ledger.placed().add(row, pu, micros);
           }
         });
   }

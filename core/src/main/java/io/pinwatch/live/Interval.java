@@ -60,6 +60,10 @@ final class Interval {
     return list;
   }
 
+  int awake() {
+    return threads.size() / FIELDS;
+  }
+
   boolean hasLength() {
     return to > from;
   }
@@ -93,7 +97,7 @@ final class Interval {
       int[] fields = list.buffer;
       for (int i = 0; i < list.size(); i += FIELDS) {
         if (fields[i + 3] >= 0) {
-          visitor.visit(fields[i], fields[i + 3], fields[i + 1] / 1000.0);
+          visitor.visit(fields[i], fields[i + 3], fields[i + 1]);
         }
       }
     }

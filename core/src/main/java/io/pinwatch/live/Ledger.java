@@ -27,9 +27,6 @@ final class Ledger {
   /** Beyond this many long-ended threads, the lighter half is kept only as sums. */
   static final int MOST_ENDED = 8192;
 
-  /** The counters' unit; less than this is left over from rounding. */
-  private static final double LEAST_MILLIS = 0.001;
-
   private static final List<Column> KEPT =
       List.of(
           Column.PROCESS,
@@ -71,16 +68,17 @@ final class Ledger {
 
   /** Where each thread's CPU time went. Guesses stand in only for the time that is not placed. */
   void forEachPuTime(PuTimes.Visitor visitor) {
-    double[] unplaced = new double[table.size()];
-    double[] guesses = new double[table.size()];
-    Arrays.setAll(unplaced, row -> table.get(row, Column.CPU) / 1000.0);
-    placed.forEach((row, _, millis) -> unplaced[row] -= millis);
-    guessed.forEach((row, _, millis) -> guesses[row] += millis);
+    long[] unplaced = new long[table.size()];
+    long[] guesses = new long[table.size()];
+    Arrays.setAll(unplaced, row -> table.get(row, Column.CPU));
+    placed.forEach((row, _, micros) -> unplaced[row] -= micros);
+    guessed.forEach((row, _, micros) -> guesses[row] += micros);
     placed.forEach(visitor);
     guessed.forEach(
-        (row, pu, millis) -> {
-          if (unplaced[row] >= LEAST_MILLIS) {
-            visitor.visit(row, pu, millis * (unplaced[row] / guesses[row]));
+        (row, pu, micros) -> {
+          long part = Math.round(micros * ((double) unplaced[row] / guesses[row]));
+          if (part > 0) {
+            visitor.visit(row, pu, part);
           }
         });
   }
@@ -130,7 +128,12 @@ final class Ledger {
   void describe(int row, @Nullable String name, @Nullable PuSet mask, long lastPu) {
     if (name != null && !name.equals(names.get(row))) {
       names.set(row, name);
-      table.set(row, Column.NAME, Usage.kinOf(name));
+      table.set(
+          row,
+          Column.NAME,
+          row > 0 && name.equals(names.get(row - 1))
+              ? table.get(row - 1, Column.NAME)
+              : Usage.kinOf(name));
     }
     if (mask != null && !mask.equals(masks.get(row))) {
       masks.set(row, mask);

@@ -42,7 +42,8 @@ final class NodeTables {
       threadPus.add(new TreeMap<>());
     }
     ledger.forEachPuTime(
-        (row, pu, millis) -> {
+        (row, pu, micros) -> {
+          double millis = micros / 1000.0;
           threadPus.get(row).merge(pu, millis, Double::sum);
           nodePus.addTo(pu, millis);
         });

@@ -57,6 +57,7 @@ final class Posting {
     int[] processes = new int[job.getProcessesCount()];
     Arrays.fill(processes, -1);
     Table<Column> source = sampled.table();
+    table.reserve(source.size());
     int row = -1;
     for (int index = 0; index < source.size(); index++) {
       row = ledger.find(source, index, row + 1);
@@ -101,7 +102,7 @@ final class Posting {
     long migrations = raiseOptional(source, index, row, Column.MIGRATIONS);
     continuous &= table.get(row, Column.END) >= interval.from;
     double millis = cpu / 1000.0;
-    int onlyPu = place(index, row, lastPu, millis, continuous);
+    int onlyPu = place(index, row, lastPu, cpu, continuous);
     posted += millis;
     interval.traced += continuous ? millis * coverage : 0;
     if (!continuous) {
@@ -142,8 +143,8 @@ final class Posting {
   }
 
   /** Splits new CPU time as the trace saw it, or else puts it on the last PU and returns that. */
-  private int place(int index, int row, int lastPu, double millis, boolean continuous) {
-    if (millis == 0) {
+  private int place(int index, int row, int lastPu, long cpu, boolean continuous) {
+    if (cpu == 0) {
       return -1;
     }
     PuTimes times = continuous ? ledger.placed() : ledger.guessed();
@@ -156,17 +157,22 @@ final class Posting {
     for (; end < switches.getSplitThreadCount() && switches.getSplitThread(end) == index; end++) {
       micros += switches.getSplitMicros(end);
     }
+    // Rounding the running sum makes the parts add up exactly.
+    double seen = 0;
+    long given = 0;
     for (int split = nextSplit; split < end; split++) {
-      double part = millis * (switches.getSplitMicros(split) / micros);
+      seen += switches.getSplitMicros(split);
+      long part = Math.round(cpu * (seen / micros)) - given;
+      given += part;
       times.add(row, switches.getSplitPu(split), part);
       if (continuous) {
-        interval.addSplit(row, switches.getSplitPu(split), Math.round(part * 1000));
+        interval.addSplit(row, switches.getSplitPu(split), part);
       }
     }
     if (end > nextSplit || lastPu < 0) {
       return -1;
     }
-    times.add(row, lastPu, millis);
+    times.add(row, lastPu, cpu);
     return lastPu;
   }
 }

@@ -1,46 +1,82 @@
 package io.pinwatch.live;
 
-import com.carrotsearch.hppc.DoubleArrayList;
-import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongDoubleHashMap;
-import io.pinwatch.topology.PuSet;
+import com.carrotsearch.hppc.LongArrayList;
+import io.pinwatch.frame.Deltas;
 import io.pinwatch.wire.PuTimesState;
+import java.util.Arrays;
 
-/** The milliseconds that each thread, by its row, has spent on each PU. */
+/**
+ * The microseconds that each thread, by its row, has spent on each PU. Unpinned threads visit every
+ * PU in the end, so a cell is a single number: the PU, and below it the time.
+ */
 final class PuTimes {
   interface Visitor {
-    void visit(int row, int pu, double millis);
+    void visit(int row, int pu, long micros);
   }
 
-  // Most threads stay put, so the time on a thread's latest PU is kept outside the map.
-  private final IntArrayList latestPu = new IntArrayList();
-  private final DoubleArrayList latestTime = new DoubleArrayList();
-  private final LongDoubleHashMap earlier = new LongDoubleHashMap();
+  private static final int TIME_BITS = 49;
+  private static final long LONGEST = (1L << TIME_BITS) - 1;
+  private static final long FREE = Long.MAX_VALUE;
+  private static final long[] NONE = {};
 
-  void add(int row, int pu, double millis) {
-    while (latestPu.size() <= row) {
-      latestPu.add(pu);
-      latestTime.add(0);
+  /** Most threads stay put, so each one's first cell is kept apart. */
+  private final LongArrayList first = new LongArrayList();
+
+  /** By row, the further cells: sorted, and followed by free ones. */
+  private long[][] further = {};
+
+  void add(int row, int pu, long micros) {
+    while (first.size() <= row) {
+      first.add(FREE);
     }
-    if (latestPu.buffer[row] != pu) {
-      if (latestTime.buffer[row] > 0) {
-        earlier.addTo(key(row, latestPu.buffer[row]), latestTime.buffer[row]);
-      }
-      latestPu.buffer[row] = pu;
-      latestTime.buffer[row] = earlier.remove(key(row, pu));
+    long[] cells = first.buffer;
+    int index = row;
+    if (cells[row] == FREE) {
+      cells[row] = cellOf(pu);
+    } else if (puOf(cells[row]) != pu) {
+      index = reserve(row, pu);
+      cells = further[row];
     }
-    latestTime.buffer[row] += millis;
+    cells[index] += Math.min(micros, LONGEST - timeOf(cells[index]));
   }
 
-  /** Visits each pair of thread and PU once, in no order. */
+  /** Returns the PU's place among the row's further cells. */
+  private int reserve(int row, int pu) {
+    if (row >= further.length) {
+      int known = further.length;
+      further = Arrays.copyOf(further, first.buffer.length);
+      Arrays.fill(further, known, further.length, NONE);
+    }
+    long[] cells = further[row];
+    int found = Arrays.binarySearch(cells, cellOf(pu));
+    int index = found < 0 ? -found - 1 : found;
+    if (index < cells.length && puOf(cells[index]) == pu) {
+      return index;
+    }
+    if (cells.length == 0 || cells[cells.length - 1] != FREE) {
+      int full = cells.length;
+      cells = Arrays.copyOf(cells, full + full / 4 + 4);
+      Arrays.fill(cells, full, cells.length, FREE);
+      further[row] = cells;
+    }
+    System.arraycopy(cells, index, cells, index + 1, cells.length - index - 1);
+    cells[index] = cellOf(pu);
+    return index;
+  }
+
+  /** Visits each pair of thread and PU that has any time, thread by thread. */
   void forEach(Visitor visitor) {
-    for (int row = 0; row < latestPu.size(); row++) {
-      if (latestTime.buffer[row] > 0) {
-        visitor.visit(row, latestPu.buffer[row], latestTime.buffer[row]);
+    for (int row = 0; row < first.size(); row++) {
+      visit(visitor, row, first.buffer[row]);
+      for (long cell : row < further.length ? further[row] : NONE) {
+        visit(visitor, row, cell);
       }
     }
-    for (var cell : earlier) {
-      visitor.visit((int) (cell.key / PuSet.MAX_PUS), (int) (cell.key % PuSet.MAX_PUS), cell.value);
+  }
+
+  private static void visit(Visitor visitor, int row, long cell) {
+    if (cell != FREE && timeOf(cell) > 0) {
+      visitor.visit(row, puOf(cell), timeOf(cell));
     }
   }
 
@@ -51,26 +87,47 @@ final class PuTimes {
    */
   void addAll(PuTimes other, int[] moved) {
     other.forEach(
-        (row, pu, millis) -> {
+        (row, pu, micros) -> {
           if (moved[row] >= 0) {
-            add(moved[row], pu, millis);
+            add(moved[row], pu, micros);
           }
         });
   }
 
   PuTimesState save() {
-    var state = PuTimesState.newBuilder();
-    forEach((row, pu, millis) -> state.addThread(row).addPu(pu).addTime(millis));
-    return state.build();
+    var rows = new LongArrayList(first.size());
+    var cells = new LongArrayList(first.size());
+    forEach(
+        (row, pu, micros) -> {
+          rows.add(row);
+          cells.add(cellOf(pu) + micros);
+        });
+    return PuTimesState.newBuilder()
+        .setCount(rows.size())
+        .setThread(Deltas.encode(rows.size(), rows::get))
+        .setPu(Deltas.encode(rows.size(), index -> puOf(cells.get(index))))
+        .setMicros(Deltas.encode(rows.size(), index -> timeOf(cells.get(index))))
+        .build();
   }
 
   void restore(PuTimesState state) {
-    for (int cell = 0; cell < state.getThreadCount(); cell++) {
-      add(state.getThread(cell), state.getPu(cell), state.getTime(cell));
+    long[] rows = Deltas.decode(state.getThread(), state.getCount());
+    long[] pus = Deltas.decode(state.getPu(), state.getCount());
+    long[] micros = Deltas.decode(state.getMicros(), state.getCount());
+    for (int index = 0; index < rows.length; index++) {
+      add((int) rows[index], (int) pus[index], micros[index]);
     }
   }
 
-  private static long key(int row, int pu) {
-    return (long) row * PuSet.MAX_PUS + pu;
+  private static long cellOf(int pu) {
+    return (long) pu << TIME_BITS;
+  }
+
+  private static int puOf(long cell) {
+    return (int) (cell >> TIME_BITS);
+  }
+
+  private static long timeOf(long cell) {
+    return cell & LONGEST;
   }
 }

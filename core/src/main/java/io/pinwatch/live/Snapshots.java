@@ -128,17 +128,17 @@ final class Snapshots {
     var times = new PuTimes();
     for (Interval interval : intervals) {
       interval.forEachPuTime(
-          (row, pu, millis) -> {
+          (row, pu, micros) -> {
             if (listed[row] >= 0) {
-              times.add(listed[row], pu, millis);
+              times.add(listed[row], pu, micros);
             }
           });
     }
     var cells = new ArrayList<Cell>();
     times.forEach(
-        (thread, pu, millis) -> {
-          if (millis / 1000 >= LEAST_SHARE * seconds) {
-            cells.add(new Cell(thread, pu, millis / 1000 / seconds));
+        (thread, pu, micros) -> {
+          if (micros / 1e6 >= LEAST_SHARE * seconds) {
+            cells.add(new Cell(thread, pu, micros / 1e6 / seconds));
           }
         });
     if (cells.size() > MOST_CELLS) {

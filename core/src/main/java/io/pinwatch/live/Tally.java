@@ -62,11 +62,11 @@ final class Tally {
       threads.add(row, Count.NUMA_CHANGES, sign * fields[i + 3]);
     }
     interval.forEachPuTime(
-        (_, pu, millis) -> {
+        (_, pu, micros) -> {
           if (pu >= puMicros.length) {
             puMicros = Arrays.copyOf(puMicros, Math.max(2 * pu, 64));
           }
-          puMicros[pu] += sign * (long) Math.rint(millis * 1000);
+          puMicros[pu] += sign * micros;
         });
   }
 

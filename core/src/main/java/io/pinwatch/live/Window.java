@@ -22,15 +22,15 @@ final class Window {
 
   /** An interval to fill, and then to add. */
   Interval next(long from, Sample sample) {
-    var interval =
-        new Interval(from, sample.uptime(), sample.busy(), sample.threads().size(), spent);
+    int awake = tally == null ? 0 : tally.intervals().getLast().awake();
+    var interval = new Interval(from, sample.uptime(), sample.busy(), awake + awake / 8, spent);
     spent = null;
     return interval;
   }
 
   void add(Interval interval) {
     if (tally == null || restored) {
-      tally = new Tally(List.of(), interval.threads.size() / Interval.FIELDS);
+      tally = new Tally(List.of(), interval.awake());
       restored = false;
     }
     tally.add(interval);
@@ -61,9 +61,7 @@ final class Window {
   /** The fewest of a window's latest intervals that cover the given time. */
   static Tally last(Tally window, long millis) {
     List<Interval> all = window.intervals();
-    return new Tally(
-        all.subList(firstOfLast(window, millis), all.size()),
-        all.getLast().threads.size() / Interval.FIELDS);
+    return new Tally(all.subList(firstOfLast(window, millis), all.size()), all.getLast().awake());
   }
 
   private static int firstOfLast(Tally window, long millis) {

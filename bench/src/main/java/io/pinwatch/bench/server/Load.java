@@ -26,6 +26,22 @@ public final class Load {
   private static final int SCRAPE_SECONDS = 30;
   private static final int LINES = 20;
 
+  /**
+   * A thread for each of two cores, and a heap that leaves room for the rest within 2 GiB. A
+   * simulated node sends strictly in order, so to defer its old frames would hold back its live
+   * ones.
+   */
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "PINWATCH_PARTITIONS",
+          "2",
+          "PINWATCH_ANALYSIS_THREADS",
+          "2",
+          "PINWATCH_CATCH_UP_RATE",
+          "1000000",
+          "JAVA_TOOL_OPTIONS",
+          "-Xmx1536m -Xmn448m");
+
   /** How far the server is, in seconds of the simulation, and the CPU time that it has used. */
   private record Progress(double now, double analysed, double cpu, double senderCpu) {}
 
@@ -49,7 +65,7 @@ public final class Load {
 
   public static void measure(Options options, Path folder) throws Exception {
     int seconds = options.seconds(600, 45);
-    int warmUp = Math.min(seconds - 1, options.warmUp(Math.min(60, seconds / 2), seconds / 3));
+    int warmUp = Math.min(seconds - 1, options.warmUp(Math.min(120, seconds / 2), seconds / 3));
     int nodes = options.nodes(4000, 200);
     int threads = options.threads(256).getFirst();
     Sheet.heading(
@@ -59,7 +75,7 @@ public final class Load {
     double rate;
     try (Recording recording = options.recordingOf(cluster);
         var alertmanager = Alertmanager.start(folder, Site.onFreePort(Up.TOKEN));
-        Up up = options.up(folder, Map.of(), "--alertmanager", alertmanager.site().url());
+        Up up = options.up(folder, SETTINGS, "--alertmanager", alertmanager.site().url());
         var sender = Sender.start(cluster, recording, up.site())) {
       rate = new Load(cluster, up, sender, new Pager(alertmanager), folder).follow(warmUp);
       // A clean stop lets a profiler write its file.
