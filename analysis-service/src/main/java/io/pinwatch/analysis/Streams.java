@@ -7,6 +7,7 @@ import io.pinwatch.findings.Thresholds;
 import io.pinwatch.service.topics.Topics;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.util.ExceptionUtil;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -17,6 +18,7 @@ import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -83,11 +85,7 @@ public class Streams {
     Duration history = config.getValue("pinwatch.history", Duration.class);
     var started =
         new KafkaStreams(analysis.topology(topics::name, history), settings(topics, config));
-    started.setUncaughtExceptionHandler(
-        failure -> {
-          LOG.error("The analysis has stopped", failure);
-          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        });
+    started.setUncaughtExceptionHandler(Streams::answerTo);
     started.setStateListener(
         (now, _) -> {
           if (now == KafkaStreams.State.RUNNING) {
@@ -96,6 +94,17 @@ public class Streams {
         });
     started.start();
     streams = started;
+  }
+
+  private static StreamThreadExceptionResponse answerTo(Throwable failure) {
+    if (ExceptionUtil.getRootCause(failure) instanceof FencedInstanceIdException) {
+      // A broker that wakes from a pause may still act on a request of this replica's former self.
+      LOG.warn(
+          "Another member of the group has this replica's name, so it joins anew. If this repeats, two replicas have the same PINWATCH_REPLICA.");
+      return StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+    LOG.error("The analysis has stopped", failure);
+    return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
   }
 
   void stop(@Observes ShutdownEvent unused) {

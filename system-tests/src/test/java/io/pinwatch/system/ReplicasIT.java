@@ -160,6 +160,36 @@ class ReplicasIT {
 
   @Test
   @Order(5)
+  void aReplicaWhoseNameWasTakenJoinsAgain() {
+    try (Service analysisTwin =
+            service(
+                "analysis",
+                "a",
+                Map.of("PINWATCH_STATE_DIR", "state-twin", "PINWATCH_ANALYSIS_THREADS", "1"));
+        Service alertTwin = service("alert", "a", Map.of())) {
+      Stream.of(analysisTwin, alertTwin).forEach(Service::awaitReady);
+      for (Service replica : List.of(analyses.getFirst(), alerts.getFirst())) {
+        eventually()
+            .untilAsserted(
+                () -> assertThat(replica.program().output()).contains("FencedInstanceId"));
+      }
+    }
+    NODES.put(
+        "new", new SimulatedNode("node-new", 4).runs("new", "bob", 4, 4, SECOND.get(), FOREVER));
+
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(alerts.getFirst().site().series("pinwatch_job_info", "\"new\""))
+                    .as(alerts.getFirst().program()::output)
+                    .hasSize(1));
+    for (Service replica : List.of(analyses.getFirst(), alerts.getFirst())) {
+      assertThat(replica.site().get("/q/health/live").statusCode()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  @Order(6)
   void afterARestartOfTheLastAlertReplicaEveryFindingHasPagedOnce() {
     alerts.getFirst().crashAndRestart(Map.of());
     eventually()
