@@ -8,7 +8,9 @@ import java.util.List;
 
 /** How busy each PU of a node was between two frames. All of the node's jobs share one. */
 final class NodeBusy {
-  static final NodeBusy UNKNOWN = new NodeBusy(-1, 1, new float[0]);
+  static final NodeBusy UNKNOWN = new NodeBusy(-1, 1, new short[0]);
+
+  private static final int FULL = 10_000;
 
   /** The uptime of the earlier frame, or -1 if there is none. */
   final long from;
@@ -18,9 +20,10 @@ final class NodeBusy {
    */
   final double traced;
 
-  private final float[] shares;
+  /** In units of 1 / FULL. A window holds one of these for each second. */
+  private final short[] shares;
 
-  private NodeBusy(long from, double traced, float[] shares) {
+  private NodeBusy(long from, double traced, short[] shares) {
     this.from = from;
     this.traced = traced;
     this.shares = shares;
@@ -33,18 +36,18 @@ final class NodeBusy {
             : 0;
     long millis = later.getUptime() - earlier.getUptime();
     if (millis > PuBusy.LONGEST_MILLIS || !earlier.getMachine().equals(later.getMachine())) {
-      return new NodeBusy(earlier.getUptime(), traced, new float[0]);
+      return new NodeBusy(earlier.getUptime(), traced, new short[0]);
     }
     List<Pu> pus = Machines.lookUp(later.getMachine()).pus();
     long[] rise = PuBusy.rise(earlier.getPuBusy(), later.getPuBusy(), pus.size());
-    float[] shares = new float[pus.getLast().pu() + 1];
+    short[] shares = new short[pus.getLast().pu() + 1];
     for (int i = 0; i < rise.length; i++) {
-      shares[pus.get(i).pu()] = Math.min(1, (float) rise[i] / millis);
+      shares[pus.get(i).pu()] = (short) Math.min(FULL, FULL * rise[i] / millis);
     }
     return new NodeBusy(earlier.getUptime(), traced, shares);
   }
 
   double share(int pu) {
-    return pu < shares.length ? shares[pu] : 0;
+    return pu < shares.length ? (double) shares[pu] / FULL : 0;
   }
 }

@@ -40,7 +40,7 @@ public final class Load {
           "PINWATCH_CATCH_UP_RATE",
           "1000000",
           "JAVA_TOOL_OPTIONS",
-          "-Xmx1536m -Xmn448m");
+          "-Xmx1472m -Xmn416m");
 
   /** How far the server is, in seconds of the simulation, and the CPU time that it has used. */
   private record Progress(double now, double analysed, double cpu, double senderCpu) {}
@@ -65,7 +65,7 @@ public final class Load {
 
   public static void measure(Options options, Path folder) throws Exception {
     int seconds = options.seconds(600, 45);
-    int warmUp = Math.min(seconds - 1, options.warmUp(Math.min(120, seconds / 2), seconds / 3));
+    int warmUp = Math.min(seconds - 1, options.warmUp(Math.min(180, seconds / 2), seconds / 3));
     int nodes = options.nodes(4000, 200);
     int threads = options.threads(256).getFirst();
     Sheet.heading(
