@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -118,9 +117,9 @@ public class Streams {
   private Properties settings(Topics topics, Config config) {
     var settings = new Properties();
     settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, topics.replicas());
-    settings.put(
-        StreamsConfig.topicPrefix(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG),
-        Integer.toString(topics.leastInSync()));
+    topics
+        .changelogSettings()
+        .forEach((name, value) -> settings.put(StreamsConfig.topicPrefix(name), value));
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // An outage of Kafka is waited out, however long it lasts.

@@ -107,6 +107,9 @@ public final class Broker implements AutoCloseable {
     settings.put("group.coordinator.threads", 1);
     settings.put("log.cleaner.dedupe.buffer.size", 8L << 20);
     settings.put("metadata.max.idle.interval.ms", 0);
+    // Kafka's own pace would keep six minutes more than is asked for.
+    settings.put("log.retention.check.interval.ms", 10_000);
+    settings.put("log.segment.delete.delay.ms", 10_000);
     // After a crash, the controller waits this long for the broker's old self.
     settings.put("broker.session.timeout.ms", 2000);
     settings.put("broker.heartbeat.interval.ms", 500);

@@ -68,6 +68,16 @@ class ServicesIT {
   }
 
   @Test
+  void segmentsCloseSoonEnoughForKafkaToDeleteAndCompactThem() throws Exception {
+    assertThat(kafka.setting("pinwatch.statuses", "segment.ms")).isEqualTo(100_000);
+    assertThat(kafka.setting("pinwatch.frames", "segment.ms")).isEqualTo(3_600_000);
+    assertThat(kafka.setting("pinwatch.analysis-nodes-changelog", "segment.ms"))
+        .isEqualTo(3_600_000);
+    assertThat(kafka.setting("pinwatch.analysis-jobs-changelog", "segment.bytes"))
+        .isEqualTo(128 << 20);
+  }
+
+  @Test
   void twoNodesAreOneJobWithSeriesThatVanishAtItsEnd() {
     String id = "two nodes/\"é\"";
     var nodes = List.of(stacked("n1", id, 20), stacked("n2", id, 20));

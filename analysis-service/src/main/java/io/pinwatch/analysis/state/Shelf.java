@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -71,14 +70,7 @@ public final class Shelf {
 
   public static StoreBuilder<?> store(String name) {
     return Stores.keyValueStoreBuilder(
-            Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
-        // Short segments, since only closed ones are compacted.
-        .withLoggingEnabled(
-            Map.of(
-                "segment.ms",
-                Long.toString(HOUR.toMillis()),
-                "segment.bytes",
-                Integer.toString(128 << 20)));
+        Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray());
   }
 
   public byte @Nullable [] get(String key) {

@@ -8,6 +8,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +35,10 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 public class Topics {
   private static final int MOST_REPLICAS = 3;
   private static final int DESCRIBE_MILLIS = 5000;
-  private static final Duration SEGMENT = Duration.ofHours(1);
+  private static final Duration STATUSES_KEPT = Duration.ofMinutes(10);
+  private static final Duration LONGEST_SEGMENT = Duration.ofHours(1);
+  private static final int SEGMENTS_KEPT = 6;
+  private static final int CHANGELOG_SEGMENT_BYTES = 128 << 20;
 
   private final Map<String, Object> kafka;
   private final String prefix;
@@ -63,6 +67,21 @@ public class Topics {
     var settings = new HashMap<>(kafka);
     settings.remove(CommonClientConfigs.GROUP_ID_CONFIG);
     return settings;
+  }
+
+  /** A deletion stays for as long as the analysis may be down, so that its old stores learn it. */
+  public Map<String, String> changelogSettings() {
+    return Map.of(
+        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, leastInSync(),
+        TopicConfig.SEGMENT_MS_CONFIG, segmentMillis(backlog),
+        TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(CHANGELOG_SEGMENT_BYTES),
+        TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(backlog.toMillis()));
+  }
+
+  /** Kafka deletes and compacts only closed segments, so they must be short beside what is kept. */
+  private static String segmentMillis(Duration kept) {
+    return Long.toString(
+        Math.clamp(kept.toMillis() / SEGMENTS_KEPT, 1, LONGEST_SEGMENT.toMillis()));
   }
 
   /** How many copies a new topic gets on this Kafka cluster. */
@@ -99,8 +118,8 @@ public class Topics {
   }
 
   /** How many copies a record must have before it is acknowledged. */
-  public int leastInSync() {
-    return Math.max(1, replicas - 1);
+  private String leastInSync() {
+    return Integer.toString(Math.max(1, replicas - 1));
   }
 
   void create(@Observes @Priority(100) StartupEvent unused) throws InterruptedException {
@@ -148,12 +167,12 @@ public class Topics {
         switch (topic) {
           case FRAMES, SUMMARIES -> backlog;
           case REPORTS, DEAD_LETTERS -> Duration.ofDays(7);
-          case STATUSES -> Duration.ofMinutes(10);
+          case STATUSES -> Collections.min(List.of(STATUSES_KEPT, backlog));
         };
     var settings = new HashMap<String, String>();
     settings.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
-    settings.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(SEGMENT.toMillis()));
-    settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(leastInSync()));
+    settings.put(TopicConfig.SEGMENT_MS_CONFIG, segmentMillis(retention));
+    settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, leastInSync());
     if (topic == Topic.REPORTS) {
       // Uploads are rare, and the sender may delete its file once it has the answer.
       settings.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
