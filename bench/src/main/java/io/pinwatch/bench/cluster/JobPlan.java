@@ -25,8 +25,8 @@ public record JobPlan(
   public enum Habit {
     PINNED(0),
     WANDERING(0.5),
-    /** Moves often enough for a finding. */
-    RESTLESS(9);
+    /** Moves often enough for a finding, even on two cores, where half its moves change none. */
+    RESTLESS(20);
 
     final double movesPerSecond;
 

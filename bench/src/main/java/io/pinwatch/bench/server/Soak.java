@@ -22,13 +22,14 @@ import java.util.stream.Collectors;
 
 /**
  * {@code pinwatch up} under a stream of short jobs, with a history and a backlog of a tenth of the
- * run. A gauge levels off if its peak in the last third is near its peak in the third before.
+ * run. A gauge levels off if its mean in the last third is near its mean in the third before. Peaks
+ * would be luck, since the disk rises and falls with each segment.
  */
 public final class Soak {
   // Their jobs live 10 s on average, which makes 50,000 in 20 minutes.
   private static final int NODES = 105;
   private static final int READINGS = 30;
-  // What grows steadily from nothing is 1.5 times as large.
+  // What grows steadily from nothing is 1.67 times as large.
   private static final double LEVEL = 1.15;
 
   private record Gauge(String name, Callable<Double> reading, List<Double> values) {
@@ -41,13 +42,13 @@ public final class Soak {
       return ("%," + name.length() + ".0f").formatted(values.getLast());
     }
 
-    double peakOfThird(int third) {
+    double meanOfThird(int third) {
       return values.subList(third * READINGS / 3, (third + 1) * READINGS / 3).stream()
-          .reduce(0.0, Math::max);
+          .collect(Collectors.averagingDouble(value -> value));
     }
 
     boolean levelsOff() {
-      return peakOfThird(2) <= LEVEL * peakOfThird(1);
+      return meanOfThird(2) <= LEVEL * meanOfThird(1);
     }
   }
 
@@ -103,8 +104,8 @@ public final class Soak {
         gauge.name(),
         "%s: %,.0f, then %,.0f",
         gauge.levelsOff() ? "levels off" : "keeps growing",
-        gauge.peakOfThird(1),
-        gauge.peakOfThird(2));
+        gauge.meanOfThird(1),
+        gauge.meanOfThird(2));
   }
 
   /** The histogram follows a full collection, and ends with the total of its bytes. */
