@@ -6,7 +6,8 @@ import java.util.function.LongSupplier;
 
 /**
  * Rations old frames. After an outage every node empties its spool at once, and in Kafka the live
- * frames would wait behind all of those.
+ * frames would wait behind all of those. The allowance returns evenly: were it renewed once a
+ * second, the nodes would be deferred together and return together, and leave most of it unused.
  */
 final class CatchUp {
   private static final long OLD_MILLIS = Duration.ofSeconds(10).toMillis();
@@ -14,8 +15,8 @@ final class CatchUp {
 
   private final int rate;
   private final LongSupplier nanoTime;
-  private long secondBegan;
-  private int admitted;
+  private long askedAt;
+  private double allowance;
 
   CatchUp(int rate, LongSupplier nanoTime) {
     if (rate < 1) {
@@ -23,7 +24,8 @@ final class CatchUp {
     }
     this.rate = rate;
     this.nanoTime = nanoTime;
-    this.secondBegan = nanoTime.getAsLong();
+    this.askedAt = nanoTime.getAsLong();
+    this.allowance = rate;
   }
 
   boolean admits(long ageMillis) {
@@ -32,10 +34,12 @@ final class CatchUp {
 
   private synchronized boolean hasRoom() {
     long now = nanoTime.getAsLong();
-    if (now - secondBegan >= SECOND) {
-      secondBegan = now;
-      admitted = 0;
+    allowance = Math.min(rate, allowance + (double) rate * (now - askedAt) / SECOND);
+    askedAt = now;
+    if (allowance < 1) {
+      return false;
     }
-    return ++admitted <= rate;
+    allowance--;
+    return true;
   }
 }

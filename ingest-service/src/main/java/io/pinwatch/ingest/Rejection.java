@@ -25,6 +25,8 @@ final class Rejection extends RuntimeException {
   }
 
   private static final String RETRY_SECONDS = "5";
+  // CatchUp saves up one second's allowance, so a longer pause would waste the rest.
+  private static final String DEFERRED_SECONDS = "1";
 
   private final Reason reason;
 
@@ -48,7 +50,9 @@ final class Rejection extends RuntimeException {
     switch (reason) {
       case BUSY, UNAVAILABLE -> response.putHeader("Retry-After", RETRY_SECONDS);
       case DEFERRED ->
-          response.putHeader("Retry-After", RETRY_SECONDS).putHeader(Frames.DEFERRED_HEADER, "old");
+          response
+              .putHeader("Retry-After", DEFERRED_SECONDS)
+              .putHeader(Frames.DEFERRED_HEADER, "old");
       case TOO_SLOW -> {
         response.putHeader("Connection", "close");
         context.addBodyEndHandler(_ -> context.request().connection().close());

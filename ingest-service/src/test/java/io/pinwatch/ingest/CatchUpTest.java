@@ -2,6 +2,7 @@ package io.pinwatch.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -9,6 +10,21 @@ import org.junit.jupiter.api.Test;
 class CatchUpTest {
   private final AtomicLong nanos = new AtomicLong();
   private final CatchUp catchUp = new CatchUp(3, nanos::get);
+
+  @Test
+  void theAllowanceReturnsEvenlySoThatANodeThatKeepsThePaceIsNeverDeferred() {
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+    for (int third = 0; third < 9; third++) {
+      nanos.addAndGet(334_000_000);
+      assertThat(admittedOfTen(60_000)).isOne();
+    }
+  }
+
+  @Test
+  void aQuietHourSavesUpOnlyOneSecondsWorth() {
+    nanos.addAndGet(Duration.ofHours(1).toNanos());
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+  }
 
   @Test
   void oldFramesAreRationedEachSecondAndLiveOnesNever() {
