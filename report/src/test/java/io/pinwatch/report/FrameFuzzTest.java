@@ -76,8 +76,7 @@ class FrameFuzzTest extends FuzzTarget {
       }
     }
     if (!stints.isEmpty()) {
-      Renderings.check(
-          List.of(job.toRun("job", List.copyOf(stints.values()), now)), Arrays.hashCode(input));
+      Renderings.check(List.of(job.toRun("job", List.copyOf(stints.values()), now)));
     }
   }
 

@@ -15,7 +15,6 @@ import io.pinwatch.testing.FuzzTarget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -59,7 +58,7 @@ class MaqaoFuzzTest extends FuzzTarget {
       assertThat(refusal.getMessage()).startsWith("input");
       return;
     }
-    Renderings.check(runs, Arrays.hashCode(input));
+    Renderings.check(runs);
   }
 
   private static byte[] zip(List<byte[]> files) throws IOException {

@@ -19,22 +19,15 @@ final class Renderings {
 
   private Renderings() {}
 
-  /** Any number picks one of the ways to show them, so that a fuzzer tries more inputs. */
-  static void check(List<Run> runs, int choice) throws IOException {
-    switch (Math.floorMod(choice, 5)) {
-      case 0 -> checkText(runs, Screen.PLAIN);
-      case 1 -> checkText(runs, new Screen(40, 20, false));
-      case 2 -> assertThat(new RunPage(runs, "id=1", null).bytes()).isNotEmpty();
-      case 3 -> {
-        for (RunCsv.Table table : RunCsv.Table.values()) {
-          RunCsv.write(runs, table, Writer.nullWriter());
-        }
-      }
-      default -> {
-        byte[] saved = RunJson.bytes(runs);
-        assertThat(RunJson.bytes(RunJson.read("saved", saved))).isEqualTo(saved);
-      }
+  static void check(List<Run> runs) throws IOException {
+    checkText(runs, Screen.PLAIN);
+    checkText(runs, new Screen(40, 20, false));
+    assertThat(new RunPage(runs, "id=1", null).bytes()).isNotEmpty();
+    for (RunCsv.Table table : RunCsv.Table.values()) {
+      RunCsv.write(runs, table, Writer.nullWriter());
     }
+    byte[] saved = RunJson.bytes(runs);
+    assertThat(RunJson.bytes(RunJson.read("saved", saved))).isEqualTo(saved);
   }
 
   private static void checkText(List<Run> runs, Screen screen) {

@@ -7,7 +7,6 @@ import io.pinwatch.findings.Diagnosis;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.FuzzTarget;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -43,8 +42,8 @@ class SavedRunFuzzTest extends FuzzTarget {
     }
     runs.forEach(Diagnosis::measuresOf);
     List<Run> both = Stream.concat(runs.stream(), Stream.of(OTHER_RANK)).toList();
-    Renderings.check(both, Arrays.hashCode(input));
-    Renderings.check(Ranks.join(both), Arrays.hashCode(input));
+    Renderings.check(both);
+    Renderings.check(Ranks.join(both));
   }
 
   /** Most damage to JSON is a syntax error, so pairs of bytes pick a value and its replacement. */
