@@ -24,8 +24,6 @@ public final class Sampler implements AutoCloseable {
   // How long a frame gives new processes' launches to be read. The first one has all of them.
   private static final long LAUNCH_GRACE = 20 * MILLISECOND;
   private static final long FIRST_LAUNCH_GRACE = 2000 * MILLISECOND;
-  private static final String TOO_MANY_JOBS =
-      "the node has more than " + Frames.MAX_JOBS + " jobs, and the newest are left out";
 
   // An editor or a pager is a process tree too, but not worth a place among the jobs.
   private static final long LEAST_TREE_MILLIS = 500;
@@ -162,7 +160,7 @@ public final class Sampler implements AutoCloseable {
         .setSight(
             Sight.newBuilder()
                 .setUntracedReason(trace.gapReason())
-                .setBlindReason(tooManyJobs ? TOO_MANY_JOBS : blindReason())
+                .setBlindReason(blindReason(tooManyJobs))
                 .setOmittedThreads(quota.omitted()))
         .build();
   }
@@ -203,12 +201,14 @@ public final class Sampler implements AutoCloseable {
         Math.max(sample.getDeclaredNodes(), alone ? 0 : Variables.nodes(environment)));
   }
 
-  private String blindReason() {
+  private String blindReason(boolean tooManyJobs) {
     boolean wholeNode = scope instanceof Scope.Everything;
     if (hidden) {
       return "/proc hides other users' processes (hidepid); run the collector as root, or in the mount's gid";
     } else if (wholeNode && processes.all().size() <= 1) {
       return "the collector sees no process but its own; in a container it needs the host's PID namespace";
+    } else if (tooManyJobs) {
+      return "the node has more than " + Frames.MAX_JOBS + " jobs, and the newest are left out";
     } else if (wholeNode && placer.wasDenied()) {
       return "other users' environments cannot be read, so their ranks and jobs may be unknown; the collector needs CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH";
     } else if (placer.isStuck(number)) {
