@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.system.Program;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** A process that is there to be killed and paused. */
@@ -41,16 +39,11 @@ final class Part implements AutoCloseable {
   }
 
   void pause() {
-    signal("STOP");
+    program.signal("STOP");
   }
 
   void resume() {
-    signal("CONT");
-  }
-
-  private void signal(String name) {
-    String command = "kill -%s %d".formatted(name, program.process().pid());
-    assertThat(Program.start(folder, Map.of(), List.of("sh", "-c", command)).awaitExit()).isZero();
+    program.signal("CONT");
   }
 
   /** Fails if it has given up by itself. Only a service that never reached Kafka may do that. */

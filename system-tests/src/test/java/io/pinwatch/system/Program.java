@@ -80,6 +80,15 @@ public final class Program implements AutoCloseable {
     return process.onExit().orTimeout(90, TimeUnit.SECONDS).join().exitValue();
   }
 
+  /** Sends a signal by its name, such as STOP, which Java cannot. */
+  public void signal(String name) {
+    var kill = List.of("sh", "-c", "kill -%s %d".formatted(name, process.pid()));
+    Program sender = start(output.getParent(), Map.of(), kill);
+    if (sender.awaitExit() != 0) {
+      throw new IllegalStateException(sender.output());
+    }
+  }
+
   /** Sends SIGTERM, and returns the exit status. */
   public int stop() {
     process.toHandle().destroy();

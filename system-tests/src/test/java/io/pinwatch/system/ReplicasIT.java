@@ -117,13 +117,13 @@ class ReplicasIT {
     Service sleeper = analyses.getFirst();
     Site other = analyses.getLast().site();
 
-    run("kill -STOP " + sleeper.program().process().pid());
+    sleeper.program().signal("STOP");
     int end = end(FIRST_TO_END);
     awaitWholeList(other);
     FIRST_TO_END.forEach(other::awaitEnd);
     int seen = SECOND.get();
     eventually().until(() -> SECOND.get() > seen + 2 && isSaved(FIRST_TO_END));
-    run("kill -CONT " + sleeper.program().process().pid());
+    sleeper.program().signal("CONT");
 
     awaitShared(analyses, "pinwatch_node_last_sample_timestamp_seconds", NODES.size());
     assertEnded(FIRST_TO_END, end, sleeper.site());

@@ -51,6 +51,10 @@ final class Agent implements AutoCloseable {
     return Meter.of(program);
   }
 
+  void signal(String name) {
+    program.signal(name);
+  }
+
   int frames() {
     return frames.get();
   }

@@ -51,18 +51,18 @@ public final class Slowdown {
     try (var job = new Workload(Commands.start(folder, program, name));
         var agent = new Agent(folder, job.pid())) {
       Thread.sleep(Duration.ofSeconds(warmUp));
-      long pid = agent.meter().process().pid();
+
       compare(
           name + ", under collect",
-          () -> paceAfter("STOP", pid, job),
-          () -> paceAfter("CONT", pid, job));
+          () -> paceAfter("STOP", agent, job),
+          () -> paceAfter("CONT", agent, job));
       String gap = agent.lastFrame().getSight().getUntracedReason();
       Sheet.line("  %s", gap.isEmpty() ? "The switch trace stayed open in both halves." : gap);
     }
   }
 
-  private Pace paceAfter(String signal, long pid, Workload job) throws Exception {
-    Commands.run(folder, "sh", "-c", "kill -" + signal + " " + pid);
+  private Pace paceAfter(String signal, Agent agent, Workload job) throws Exception {
+    agent.signal(signal);
     // A collector that is resumed samples at once, and then keeps its pace.
     Thread.sleep(300);
     return job.pace(seconds);
