@@ -70,6 +70,9 @@
           </table>
         </div>
       @endif
+      @if(page.listedSince() != null)
+        <p id="unlisted" class="hint">The list is full, so jobs that ended before ${Words.minute(page.listedSince())} may be missing. They still open at <code>/jobs/ID</code>.</p>
+      @endif
       <div id="paging" class="heading">
         <button id="compare" disabled data-kept>Compare the ticked jobs</button>
         <nav class="tools" aria-label="Pages">

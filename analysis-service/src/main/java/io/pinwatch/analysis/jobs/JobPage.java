@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * A page of the job list.
  *
  * @param total how many jobs the query selects, on all pages
+ * @param listedSince jobs that ended before this time may be missing; null if none are
  */
-public record JobPage(List<Row> rows, int total) {
+public record JobPage(List<Row> rows, int total, @Nullable Long listedSince) {
   /**
    * A job without its nodes and threads.
    *

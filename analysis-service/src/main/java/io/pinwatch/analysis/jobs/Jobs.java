@@ -59,7 +59,11 @@ public class Jobs {
                 listed ->
                     JobPage.Row.of(Runs.asOf(listed.status(), clock.millis()), listed.waste()))
             .toList();
-    return new JobPage(rows, rankings.stream().mapToInt(Ranking::total).sum());
+    long listedSince = rankings.stream().mapToLong(Ranking::listedSince).max().orElse(0);
+    return new JobPage(
+        rows,
+        rankings.stream().mapToInt(Ranking::total).sum(),
+        listedSince == 0 ? null : listedSince);
   }
 
   /** A job in full. Its {@link Run#job()} is never null. */

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public class JobsApi {
   private final Jobs jobs;
 
-  public record Page(List<Entry> jobs, int total, int offset, int limit) {}
+  public record Page(
+      List<Entry> jobs, int total, int offset, int limit, @Nullable Long listedSince) {}
 
   public record Entry(
       String id,
@@ -88,7 +89,8 @@ public class JobsApi {
     }
     JobPage page = jobs.search(query);
     List<Entry> entries = page.rows().stream().map(Entry::of).toList();
-    return JsonWriter.bytes(new Page(entries, page.total(), query.offset(), query.limit()));
+    return JsonWriter.bytes(
+        new Page(entries, page.total(), query.offset(), query.limit(), page.listedSince()));
   }
 
   @GET

@@ -60,7 +60,7 @@ sealed interface Question<T> {
     public List<Share<Ranking>> askOf(Analysis analysis) {
       Predicate<Listing> wanted = visibleTo(viewer).and(query);
       long depth = (long) query.offset() + query.limit();
-      return analysis.listings(all -> Ranking.of(all, wanted, depth, now));
+      return analysis.listings((all, since) -> Ranking.of(all, since, wanted, depth, now));
     }
 
     @Override

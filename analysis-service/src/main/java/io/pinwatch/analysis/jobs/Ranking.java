@@ -13,8 +13,9 @@ import java.util.function.Predicate;
  * ones; in each group, worst waste first.
  *
  * @param total how many match in all
+ * @param listedSince runs that ended before it may be missing; 0 if none are
  */
-record Ranking(List<Rank> best, int total) {
+record Ranking(List<Rank> best, int total, long listedSince) {
   private static final long RECENT = Duration.ofDays(1).toMillis();
 
   static final Comparator<Rank> ORDER =
@@ -30,7 +31,8 @@ record Ranking(List<Rank> best, int total) {
     }
   }
 
-  static Ranking of(Collection<Listing> runs, Predicate<Listing> wanted, long depth, long now) {
+  static Ranking of(
+      Collection<Listing> runs, long listedSince, Predicate<Listing> wanted, long depth, long now) {
     var kept = new PriorityQueue<Rank>(ORDER.reversed());
     int total = 0;
     for (Listing run : runs) {
@@ -45,6 +47,6 @@ record Ranking(List<Rank> best, int total) {
         }
       }
     }
-    return new Ranking(List.copyOf(kept), total);
+    return new Ranking(List.copyOf(kept), total, listedSince);
   }
 }

@@ -60,7 +60,8 @@ public class Pages {
                         row.metrics(),
                         row.findings()))
             .toList();
-    return Html.page(new ClusterPage(rows, search, offset, found.total()).bytes());
+    return Html.page(
+        new ClusterPage(rows, search, offset, found.total(), found.listedSince()).bytes());
   }
 
   @GET

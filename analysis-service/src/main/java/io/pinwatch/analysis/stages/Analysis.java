@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -38,10 +39,14 @@ public final class Analysis {
   /** A run without its threads, and the id that it goes by. */
   public record Tracked(String id, JobTracker tracker) {}
 
-  public Analysis(Thresholds thresholds, MeterRegistry meters) {
+  /** Each partition keeps so many runs in its part of the job list. */
+  public Analysis(Thresholds thresholds, int listedRuns, MeterRegistry meters) {
     nodes = new Step<>("nodes", Topic.FRAMES, task -> new NodeStage(task, thresholds), meters);
-    jobs = new Step<>("jobs", Topic.SUMMARIES, task -> new JobStage(task, thresholds), meters);
-    reports = new Step<>("reports", Topic.REPORTS, ReportStage::new, meters);
+    jobs =
+        new Step<>(
+            "jobs", Topic.SUMMARIES, task -> new JobStage(task, thresholds, listedRuns), meters);
+    reports =
+        new Step<>("reports", Topic.REPORTS, task -> new ReportStage(task, listedRuns), meters);
   }
 
   public Topology topology(Function<Topic, String> names, Duration history) {
@@ -58,16 +63,16 @@ public final class Analysis {
         .toList();
   }
 
-  /** One digest of each partition's listings. */
-  public <T> List<Share<T>> listings(Function<Collection<Listing>, T> digest) {
-    return askCatalogs(catalog -> Stream.of(digest.apply(catalog.all())));
+  /** One digest of each partition's listings, and of the time since which they are complete. */
+  public <T> List<Share<T>> listings(BiFunction<Collection<Listing>, Long, T> digest) {
+    return askCatalogs(catalog -> Stream.of(digest.apply(catalog.all(), catalog.listedSince())));
   }
 
   public List<Share<Listed>> statuses(List<String> keys) {
     return askCatalogs(
         catalog ->
             keys.stream()
-                .map(catalog::get)
+                .map(catalog::listed)
                 .filter(Objects::nonNull)
                 .flatMap(
                     run ->

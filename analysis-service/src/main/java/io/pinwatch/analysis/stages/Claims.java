@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,12 +55,21 @@ final class Claims {
 
   Claims(Catalog catalog) {
     this.catalog = catalog;
-    catalog.all().stream().sorted(Comparator.comparingLong(Listing::startedAt)).forEach(this::add);
+    catalog.all().stream()
+        .sorted(Comparator.comparingLong(Listing::startedAt))
+        .forEach(run -> add(run, listedHolder(run.id())));
+    catalog.onLeaving(this::remove);
   }
 
   /** The run that goes by an id or has it as its key. Any thread may ask. */
   @Nullable Listing find(String id) {
-    return catalog.get(holders.getOrDefault(id, id));
+    return Optional.ofNullable(catalog.get(holders.getOrDefault(id, id)))
+        .or(() -> catalog.shelvedHolder(id))
+        .orElse(null);
+  }
+
+  private @Nullable Listing listedHolder(String id) {
+    return catalog.listed(holders.getOrDefault(id, id));
   }
 
   Optional<String> runToJoin(NodeSummary stint) {
@@ -96,10 +106,16 @@ final class Claims {
     return stint.getSampledAt() - stint.getAge();
   }
 
-  /** The id for the run that a stint starts. */
-  String idFor(NodeSummary stint, String key) {
+  /** Gives the run that a stint starts its id, under which the function lists it. */
+  Listing start(NodeSummary stint, String key, Function<String, Listing> list) {
+    Listing holder = find(stint.getJob().getId());
+    Listing run = list.apply(idFor(stint, key, holder));
+    add(run, holder);
+    return run;
+  }
+
+  private static String idFor(NodeSummary stint, String key, @Nullable Listing holder) {
     String asked = stint.getJob().getId();
-    Listing holder = find(asked);
     boolean free =
         holder == null
             || (holder.ended()
@@ -109,10 +125,10 @@ final class Claims {
   }
 
   /** Notes a new run, and moves the one whose id it takes to its qualified id. */
-  void add(Listing run) {
+  private void add(Listing run, @Nullable Listing previous) {
     runs.computeIfAbsent(Identity.of(run), _ -> new LinkedHashSet<>()).add(run.key());
     if (!run.id().equals(run.key())) {
-      Listing previous = find(run.id());
+
       if (previous != null) {
         catalog.put(previous.underItsKey());
       }
@@ -120,7 +136,7 @@ final class Claims {
     }
   }
 
-  void remove(Listing run) {
+  private void remove(Listing run) {
     holders.remove(run.id(), run.key());
     runs.computeIfPresent(
         Identity.of(run),

@@ -19,7 +19,11 @@ final class JobIds {
 
   static String qualified(String asked, String firstStint) {
     long digest = UUID.nameUUIDFromBytes(firstStint.getBytes(UTF_8)).getLeastSignificantBits();
-    return asked + "~" + HexFormat.of().toHexDigits(digest, DIGITS);
+    return qualifiedStart(asked) + HexFormat.of().toHexDigits(digest, DIGITS);
+  }
+
+  static String qualifiedStart(String asked) {
+    return asked + "~";
   }
 
   /** No job may pose as an upload or as another's run, nor have an id that no URL can name. */

@@ -22,13 +22,13 @@ final class JobStage implements Stage {
   private final Kept<JobTracker> trackers;
   private final Claims claims;
 
-  JobStage(Task task, Thresholds thresholds) {
+  JobStage(Task task, Thresholds thresholds, int listedRuns) {
     this.task = task;
     this.thresholds = thresholds;
     // Trackers last: a replay changes nothing that a stored tracker has already seen.
     this.runOfStint = task.keepText("stint");
     this.debts = new Debts(task, PATIENCE, this::publishLate);
-    this.catalog = new Catalog(task);
+    this.catalog = new Catalog(task, listedRuns);
     this.trackers = task.keep("job", JobTracker::toBytes, this::parse);
     this.claims = new Claims(catalog);
   }
@@ -54,9 +54,7 @@ final class JobStage implements Stage {
     trackers.put(key, tracker);
     Listing before = catalog.get(key);
     if (before == null) {
-      Listing first = publish(key, tracker, claims.idFor(summary, key));
-      claims.add(first);
-      return first;
+      return claims.start(summary, key, id -> publish(key, tracker, id));
     }
     if (change == JobTracker.Change.MAJOR) {
       return publish(key, tracker, before.id());
@@ -93,10 +91,7 @@ final class JobStage implements Stage {
 
   @Override
   public void expired(String shelfKey) {
-    Listing listing = catalog.expired(shelfKey);
-    if (listing != null) {
-      claims.remove(listing);
-    }
+    catalog.expired(shelfKey);
   }
 
   Catalog catalog() {

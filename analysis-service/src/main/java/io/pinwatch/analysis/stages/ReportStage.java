@@ -21,11 +21,11 @@ final class ReportStage implements Stage {
   private final Kept<byte[]> runs;
   private final Catalog catalog;
 
-  ReportStage(Task task) {
+  ReportStage(Task task, int listedRuns) {
     this.task = task;
     // Listings last: a listed run is stored in full.
     this.runs = task.keep("run", bytes -> bytes, bytes -> bytes);
-    this.catalog = new Catalog(task);
+    this.catalog = new Catalog(task, listedRuns);
   }
 
   @Override

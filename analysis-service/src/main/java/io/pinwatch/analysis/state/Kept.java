@@ -67,7 +67,12 @@ public final class Kept<T> {
   }
 
   public void forEachStored(Consumer<T> action) {
-    shelf.forEach(prefix, bytes -> action.accept(parse.apply(bytes)));
+    forEachStored("", action);
+  }
+
+  /** As they were at the last write-back. */
+  public void forEachStored(String keyStart, Consumer<T> action) {
+    shelf.forEach(prefix + keyStart, bytes -> action.accept(parse.apply(bytes)));
   }
 
   /** The object's key, if a key of the shelf is of this kind. */

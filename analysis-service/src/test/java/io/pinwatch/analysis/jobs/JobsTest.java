@@ -41,8 +41,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** The whole topology, with its real stores, asked as the API asks it. */
 class JobsTest {
   private static final Instant BOOT = Instant.parse("2026-01-01T00:00:00Z");
+  private static final int LISTED = 10;
 
-  private final Analysis analysis = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
+  private final Analysis analysis =
+      new Analysis(Thresholds.DEFAULTS, LISTED, new SimpleMeterRegistry());
   private Instant now = BOOT;
   private Viewer viewer = Viewer.OPERATOR;
   private final Jobs jobs = jobsOn(new Replicas(analysis, _ -> {}, _ -> 1));
@@ -209,7 +211,7 @@ class JobsTest {
 
     assertThat(ids("")).containsExactly("worst", "bad", "fine", "over");
     assertThat(ids(JobQuery.of("", 1, 2))).containsExactly("bad", "fine");
-    assertThat(jobs.search(JobQuery.of("", 9, 2))).isEqualTo(new JobPage(List.of(), 4));
+    assertThat(jobs.search(JobQuery.of("", 9, 2))).isEqualTo(new JobPage(List.of(), 4, null));
     assertThat(ids("WOR")).containsExactly("worst");
     assertThat(ids("n2")).containsExactly("bad");
     assertThat(ids(new JobQuery("", "", "bob", "", Job.State.ENDED, 0, 9))).containsExactly("over");
@@ -232,6 +234,47 @@ class JobsTest {
         assertThat(entries).as(store).isExhausted();
       }
     }
+  }
+
+  @Test
+  void aFullListLetsGoOfTheJobsThatEndedFirstAndTheyStillOpen() {
+    crowdTheList();
+
+    assertThat(ids(""))
+        .containsExactly("old", "j29", "j28", "j27", "j26", "j25", "j24", "j23", "j22");
+    assertThat(withoutPartitions().search(JobQuery.of("", 0, 1)).listedSince())
+        .isEqualTo(run("j21").job().sampledAt() + 1);
+    assertThat(run("j0").metrics().cpuSeconds()).isEqualTo(4);
+    assertThat(jobs.run("j")).isEmpty();
+    viewer = new Viewer(false, "bob", Set.of());
+    assertThat(jobs.run("j0")).isEmpty();
+  }
+
+  @Test
+  void aJobThatHasLeftTheListIsNotDoubledByAReplayAndYieldsItsId() {
+    SimulatedNode node = crowdTheList();
+
+    play(0, 4, node);
+    assertThat(ids("j0~")).isEmpty();
+    assertThat(run("j0").metrics().cpuSeconds()).isEqualTo(4);
+
+    play(200, 203, node("b").runs("j0", "ada", 1, 1, 201, 999));
+    String former = ids("j0~").getFirst();
+    driver.advanceWallClockTime(Duration.ofMinutes(1));
+    assertThat(ids("j0")).containsExactly("j0");
+    assertThat(run("j0").metrics().threads()).isOne();
+    assertThat(run(former).job().id()).isEqualTo(former);
+    assertThat(run(former).metrics().threads()).isEqualTo(2);
+  }
+
+  /** Thirty jobs end one after another, while the oldest of all has fallen silent. */
+  private SimulatedNode crowdTheList() {
+    play(0, 1, node("dead").runs("old", "ada", 1, 1, 0, 999));
+    SimulatedNode node = node("a");
+    IntStream.range(0, 30).forEach(i -> node.runs("j" + i, "ada", 2, 2, 3 * i + 1, 3 * i + 3));
+    play(0, 91, node);
+    driver.advanceWallClockTime(Duration.ofMinutes(1));
+    return node;
   }
 
   @Test
@@ -320,7 +363,7 @@ class JobsTest {
   }
 
   private Jobs withoutPartitions() {
-    var idle = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
+    var idle = new Analysis(Thresholds.DEFAULTS, LISTED, new SimpleMeterRegistry());
     return jobsOn(new Replicas(idle, this::answerOverTheWire, _ -> 1));
   }
 

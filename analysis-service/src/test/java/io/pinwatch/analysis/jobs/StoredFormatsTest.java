@@ -80,7 +80,8 @@ class StoredFormatsTest {
   }
 
   @TempDir Path state;
-  private final Analysis analysis = new Analysis(Thresholds.DEFAULTS, new SimpleMeterRegistry());
+  private final Analysis analysis =
+      new Analysis(Thresholds.DEFAULTS, 100, new SimpleMeterRegistry());
   private final Jobs jobs =
       new Jobs(
           new Replicas(analysis, _ -> {}, _ -> 1), () -> Viewer.OPERATOR, InstantSource.fixed(NOW));

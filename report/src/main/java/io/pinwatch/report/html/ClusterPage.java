@@ -5,6 +5,7 @@ import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One page of the list of jobs.
@@ -12,8 +13,10 @@ import java.util.Objects;
  * @param search what the reader searched for
  * @param offset how many jobs come before this page
  * @param total how many jobs the search finds
+ * @param listedSince jobs that ended before this time may be missing; null if none are
  */
-public record ClusterPage(List<Row> rows, String search, int offset, int total) {
+public record ClusterPage(
+    List<Row> rows, String search, int offset, int total, @Nullable Long listedSince) {
   public static final int ROWS = 50;
 
   /** One job. Its program is empty when unknown. */

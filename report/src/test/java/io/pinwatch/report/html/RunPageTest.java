@@ -94,12 +94,20 @@ class RunPageTest {
         List.of(
             new ClusterPage.Row(run.job(), "<i>", false, 36_000, run.metrics(), run.findings()));
 
-    Document page = parse(new ClusterPage(rows, "\"><i>&", 50, 200).bytes());
+    Document page = parse(new ClusterPage(rows, "\"><i>&", 50, 200, null).bytes());
 
     assertThat(page.select("i")).isEmpty();
     assertThat(page.select("tbody a").attr("href")).isEqualTo("/jobs/a%2Fb%20%3Ci%3E%3F");
     assertThat(page.select("tbody").text()).contains("a/b <i>?", "10 core-hours", "u1");
     assertThat(page.select("#next").attr("href")).isEqualTo("/?q=%22%3E%3Ci%3E%26&offset=100");
+    assertThat(page.select("#unlisted")).isEmpty();
+  }
+
+  @Test
+  void aFullListSaysSinceWhenItIsComplete() {
+    Document page = parse(new ClusterPage(List.of(), "old", 0, 0, 86_400_000L).bytes());
+
+    assertThat(page.select("#unlisted").text()).contains(Words.minute(86_400_000L), "/jobs/ID");
   }
 
   private static Document file(Run... runs) {
