@@ -126,7 +126,7 @@ final class Claims {
 
   /** Notes a new run, and moves the one whose id it takes to its qualified id. */
   private void add(Listing run, @Nullable Listing previous) {
-    runs.computeIfAbsent(Identity.of(run), _ -> new LinkedHashSet<>()).add(run.key());
+    runs.computeIfAbsent(Identity.of(run), _ -> LinkedHashSet.newLinkedHashSet(1)).add(run.key());
     if (!run.id().equals(run.key())) {
 
       if (previous != null) {
