@@ -66,7 +66,8 @@ public final class Rules {
       List<Region> regions,
       Thresholds limits) {
     var found = new ArrayList<>(acrossNodes(nodes, nodeNames));
-    if (job.getTraits().getCompute()) {
+    // A suspended job does not hold its cores, and its nodes stop one by one.
+    if (job.getTraits().getCompute() && !job.getTraits().getSuspended()) {
       ACROSS_NODES.forEach(rule -> rule.judge(job, nodes, limits).ifPresent(found::add));
     }
     RegionImbalance.judge(job, regions, limits).ifPresent(found::add);

@@ -133,6 +133,7 @@ final class Appraisal {
         Traits.newBuilder()
             .setScheduler(job.getIdentity().getScheduler())
             .setGpu(job.getHoldsGpu())
+            .setSuspended(job.getSuspended())
             .setDeclaredNodes(job.getDeclaredNodes());
     boolean compute =
         job.getIdentity().getChosen() || Rules.isBatch(job.getIdentity().getScheduler());

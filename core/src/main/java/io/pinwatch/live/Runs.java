@@ -102,6 +102,9 @@ public final class Runs {
                   : "")
               + ". What the job does there is unknown.");
     }
+    if (status.getWindow().getTraits().getSuspended()) {
+      notes.add("The job is suspended: its processes are stopped or frozen.");
+    }
     if (!exact) {
       String reason =
           summaries.stream()

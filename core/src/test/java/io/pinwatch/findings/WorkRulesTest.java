@@ -183,6 +183,27 @@ class WorkRulesTest {
   }
 
   @Test
+  void aSuspendedJobIsNotBlamedForItsCoresButOneThatHangsIs() {
+    var job =
+        node.job()
+            .under(Scheduler.SLURM)
+            .threads(8, (thread, index) -> thread.pinned(index).during(1, 20, 1, 0));
+    var replay = new Replay(node);
+    replay.until(20);
+
+    job.with(sample -> sample.setSuspended(true));
+    Run suspended = replay.until(200);
+    assertThat(suspended.findings()).isEmpty();
+    assertThat(suspended.notes()).anyMatch(note -> note.contains("suspended"));
+
+    job.with(sample -> sample.setSuspended(false));
+    assertThat(replay.until(255).findings()).isEmpty();
+    Run hanging = replay.until(265);
+    assertThat(only(Cause.TOO_FEW_THREADS, hanging).fix()).contains("hangs");
+    assertThat(hanging.notes()).noneMatch(note -> note.contains("suspended"));
+  }
+
+  @Test
   void aProgramOnTheFirstOfFourNodesLeavesNodesIdle() {
     node.job()
         .under(Scheduler.SLURM)

@@ -106,6 +106,18 @@ public final class Cgroups {
     return quota.build();
   }
 
+  /** Whether the process's cgroup is frozen, by itself or through an ancestor. */
+  public boolean isFrozen(Membership membership) {
+    Located cgroup = locate(membership, "freezer", null);
+    if (cgroup == null) {
+      return false;
+    }
+    String events = Host.text(cgroup.folder().resolve("cgroup.events"));
+    return events != null
+        ? events.contains("frozen 1")
+        : "FROZEN".equals(Host.text(cgroup.folder().resolve("freezer.state")));
+  }
+
   /** The anonymous bytes of the job's own cgroup on each NUMA node. */
   public Map<Integer, Long> memory(Membership membership, Owner owner, long pageBytes) {
     Located cgroup = locate(membership, "memory", owner);

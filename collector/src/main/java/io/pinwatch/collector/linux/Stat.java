@@ -79,6 +79,11 @@ public final class Stat {
     return (state == 'Z' || state == 'X') && threads <= 1;
   }
 
+  /** By a signal. A frozen process does not show it here. */
+  public boolean isStopped() {
+    return state == 'T';
+  }
+
   public boolean isKernelThread() {
     return (flags & KERNEL_THREAD) != 0;
   }

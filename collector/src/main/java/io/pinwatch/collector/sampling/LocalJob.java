@@ -3,6 +3,7 @@ package io.pinwatch.collector.sampling;
 import io.pinwatch.collector.cgroup.Cgroups;
 import io.pinwatch.collector.cgroup.Membership;
 import io.pinwatch.collector.cgroup.Owner;
+import io.pinwatch.findings.Rules;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -52,6 +53,7 @@ final class LocalJob {
   private Map<Integer, Long> memory = Map.of();
   private String pod = "";
   private boolean holdsGpu;
+  private boolean resting;
 
   LocalJob(JobIdentity identity, long since, long frame) {
     this.identity = identity;
@@ -96,6 +98,7 @@ final class LocalJob {
         departedCpu += member.cpu + member.reaped;
       }
     }
+    resting = departedCpu + living <= cpu;
     cpu = Math.max(cpu, departedCpu + living);
     return cpu;
   }
@@ -179,6 +182,16 @@ final class LocalJob {
                 .flatMap(member -> member.threads.masks.stream())
                 .anyMatch(mask -> mask != null && mask.intersects(isolated));
     return usesIsolated ? pus : pus.without(isolated);
+  }
+
+  /** Slurm freezes a job that it tracks by cgroup, and otherwise stops it with a signal. */
+  boolean isSuspended(Cgroups cgroups) {
+    return resting
+        && Rules.isBatch(scheduler)
+        && members.stream().anyMatch(member -> !member.ended)
+        && members.stream()
+            .allMatch(
+                member -> member.ended || member.stopped || cgroups.isFrozen(member.membership));
   }
 
   void addTo(JobSample.Builder sample) {

@@ -140,6 +140,7 @@ final class Processes implements TraceListener {
     process.cpu = stat.cpu;
     process.reaped = process.reapsStrangers ? process.reaped : stat.reaped;
     process.ended = stat.hasEnded();
+    process.stopped = stat.isStopped();
     process.aboutToExec = stat.isForkedWithoutExec() && nowMillis - stat.start < EXEC_WITHIN_MILLIS;
     boolean replaced = (first || stat.image != process.image) && !process.ended;
     process.image = stat.image;

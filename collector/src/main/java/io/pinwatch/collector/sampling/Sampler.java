@@ -178,6 +178,7 @@ public final class Sampler implements AutoCloseable {
     job.published = true;
     JobSample.Builder sample = JobSample.newBuilder();
     job.addTo(sample);
+    sample.setSuspended(job.isSuspended(surroundings.cgroups()));
     PuSet given = scope instanceof Scope.OneJob one ? one.allocation() : null;
     sample.setAllocation((given == null ? job.allocation(topology) : given).toString());
     var writer =

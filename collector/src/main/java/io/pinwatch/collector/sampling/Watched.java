@@ -31,6 +31,7 @@ final class Watched {
   long readInFrame = -1;
   long reviewInFrame;
   boolean ended;
+  boolean stopped;
 
   long image;
   boolean aboutToExec;

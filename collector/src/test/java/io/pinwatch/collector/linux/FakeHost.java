@@ -82,6 +82,12 @@ public final class FakeHost {
     writeBytes("proc/" + pid + "/stat", stat(pid, parent, name, threads, 50, cpu, reaped, 0));
   }
 
+  /** As SIGSTOP does, until its totals are set again. */
+  public void stop(int pid) {
+    String file = "proc/" + pid + "/stat";
+    write(file, Host.text(root.resolve(file)).replace(") S ", ") T "));
+  }
+
   /** The name's characters are its bytes. */
   public void thread(int pid, int tid, String name, int start, double cpu, int migrations, int pu) {
     String task = "proc/" + pid + "/task/" + tid;

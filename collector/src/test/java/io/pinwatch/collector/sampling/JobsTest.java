@@ -103,6 +103,28 @@ class JobsTest {
   }
 
   @Test
+  void aBatchJobIsSuspendedWhileEveryProcessIsStoppedOrFrozen() {
+    String modern = STEPS + "/job_42/step_0/user/task_0";
+    String legacy = "/slurm/uid_54321/job_42/step_1";
+    host.process(100, 1, "a", ADA, modern);
+    host.process(200, 1, "b", ADA, "1:freezer:" + legacy + "\n0::/");
+    host.process(300, 1, "c", ADA, "/", "SLURM_JOB_ID=42");
+    host.write("sys/fs/cgroup" + modern + "/cgroup.events", "populated 1\nfrozen 1");
+    host.write("sys/fs/cgroup/freezer" + legacy + "/freezer.state", "FROZEN");
+    assertThat(onlyJob().getSuspended()).isFalse();
+
+    host.stop(300);
+    assertThat(onlyJob().getSuspended()).isTrue();
+
+    host.write("sys/fs/cgroup/freezer" + legacy + "/freezer.state", "THAWED");
+    assertThat(onlyJob().getSuspended()).isFalse();
+
+    host.stop(200);
+    host.write("sys/fs/cgroup" + modern + "/cgroup.events", "populated 1\nfrozen 0");
+    assertThat(onlyJob().getSuspended()).isFalse();
+  }
+
+  @Test
   void aSlurmPathWithoutAnIdTakesItFromTheStepDaemonsTitle() {
     host.process(90, 1, "slurmstepd", 0, STEPS + "/sEKNKTV3WPV500/step_0/slurm");
     host.title(90, "slurmstepd: [3385.0]\0");
