@@ -4,13 +4,13 @@ import static io.pinwatch.testing.Replay.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.run.Cause;
+import io.pinwatch.system.Fixes;
 import io.pinwatch.system.Program;
 import io.pinwatch.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,16 +31,7 @@ class FixesIT {
 
   /** The things to type in the fix of the script's one finding that start as given. */
   private List<String> fix(String script, Cause cause, String start) throws IOException {
-    String fix = only(cause, shell.observe(script)).fix();
-    List<String> typed =
-        Pattern.compile("`([^`]+)`")
-            .matcher(fix)
-            .results()
-            .map(match -> match.group(1))
-            .filter(text -> text.startsWith(start))
-            .toList();
-    assertThat(typed).as(fix).isNotEmpty();
-    return typed;
+    return Fixes.toType(only(cause, shell.observe(script)), start);
   }
 
   private void assertCured(String script) throws IOException {

@@ -1,0 +1,126 @@
+package io.pinwatch.deploy;
+
+import static io.pinwatch.deploy.Sandbox.join;
+import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.testing.Replay.only;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Cause;
+import io.pinwatch.run.Job;
+import io.pinwatch.run.ProcessRun;
+import io.pinwatch.run.Run;
+import io.pinwatch.system.Cores;
+import io.pinwatch.system.Fixes;
+import io.pinwatch.system.Program;
+import io.pinwatch.system.Up;
+import io.pinwatch.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Jobs that a real Slurm starts, as {@code pinwatch up} sees them with no wrapper. */
+class SlurmIT {
+  private static final String URL = "http://127.0.0.1:8080";
+  private static final Path TEAM =
+      Program.CHECKOUT.resolve("system-tests/src/test/resources/io/pinwatch/command/team.c");
+
+  private static Sandbox sandbox;
+  private static Slurm slurm;
+  private static Program up;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException {
+    Cores.two();
+    sandbox = new Sandbox(folder);
+    sandbox.run(List.of("" + Needs.program("gcc"), "-O1", "-fopenmp", "" + TEAM, "-o", "team"));
+    slurm = new Slurm(sandbox);
+    up =
+        sandbox.start(
+            Map.of(
+                "PINWATCH_TOKEN",
+                Up.TOKEN,
+                "PINWATCH_IDLE_SECONDS",
+                "8",
+                "PINWATCH_WINDOW_SECONDS",
+                "5"),
+            join(Program.launcher(Program.CHECKOUT), "up", "--data", "data"));
+    sandbox.awaitAnswer(URL + "/q/health/ready", up);
+    // Until it has warmed up, Pinwatch itself would be a neighbour of the jobs.
+    finish("sleep 8");
+  }
+
+  @AfterAll
+  static void stop() {
+    if (sandbox != null) {
+      sandbox.close();
+    }
+  }
+
+  @Test
+  void aTaskThatIsGivenOneOfTheJobsCores() {
+    String script = "OMP_NUM_THREADS=2 %s --ntasks=1 --exact ./team 6";
+
+    Run faulty = finish(script.formatted("srun --cpus-per-task=1"));
+
+    String fix = Fixes.toType(only(Cause.NARROW_MASK, faulty), "srun").getFirst();
+    assertThat(finish(script.formatted(fix)).findings()).isEmpty();
+  }
+
+  @Test
+  void twoRanksBoundToOneCore() {
+    String script = "OMP_NUM_THREADS=1 %s ./team 6";
+
+    Run faulty = finish(script.formatted("srun --cpu-bind=map_cpu:0,0"));
+
+    assertThat(faulty.job().scheduler()).isEqualTo("slurm");
+    assertThat(faulty.nodes().getFirst().processes())
+        .filteredOn(process -> "team".equals(process.threads().getFirst().name()))
+        .extracting(ProcessRun::rank)
+        .containsExactlyInAnyOrder(0, 1);
+    String fix = Fixes.toType(only(Cause.OVERLAP, faulty), "srun").getFirst();
+    assertThat(finish(script.formatted(fix)).findings()).isEmpty();
+  }
+
+  @Test
+  void aSuspendedJobIsNotBlamedForIdleCoresWhileTheJobInItsPlaceIs() {
+    String suspended = slurm.submit("OMP_NUM_THREADS=1 srun ./team 100");
+    try {
+      await(suspended, run -> run.metrics().cpuSeconds() > 2);
+      slurm.run("scontrol suspend " + suspended);
+
+      only(Cause.TOO_FEW_THREADS, finish("OMP_NUM_THREADS=1 ./team 15"));
+
+      assertThat(job(suspended).notes()).anyMatch(note -> note.contains("suspended"));
+      assertThat(job(suspended).findings()).isEmpty();
+    } finally {
+      slurm.run("scancel " + suspended);
+    }
+  }
+
+  private static Run finish(String script) {
+    return await(slurm.submit(script), run -> run.job().state() == Job.State.ENDED);
+  }
+
+  private static Run await(String id, Predicate<Run> condition) {
+    // Each look starts processes, which take from the cores that the job is judged on.
+    eventually()
+        .pollInterval(Duration.ofSeconds(2))
+        .failFast(() -> assertThat(up.process().isAlive()).as(up::output).isTrue())
+        .untilAsserted(() -> assertThat(job(id)).matches(condition));
+    return job(id);
+  }
+
+  private static Run job(String id) {
+    String json = sandbox.get(URL + "/api/v1/jobs/" + id, "--oauth2-bearer", Up.TOKEN);
+    return RunJson.read(id, json.getBytes(UTF_8)).getFirst();
+  }
+}
