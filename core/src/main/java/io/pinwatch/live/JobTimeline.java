@@ -48,7 +48,13 @@ final class JobTimeline {
       double finest =
           lanes.stream().mapToDouble(lane -> lane.timeline().step()).min().orElseThrow();
       double step = Math.max(finest, (times[times.length - 1] - times[0]) / Timeline.MOST_POINTS);
+      double coarsest =
+          lanes.stream().mapToDouble(lane -> lane.timeline().step()).max().orElseThrow();
+      double gap = Math.max(Window.LONGEST_INTERVAL / 1000.0, 4 * Math.max(step, coarsest));
       for (double time : times) {
+        if (!moments.isEmpty() && time - moments.getLast().seconds() > gap) {
+          moments.add(Moment.unknown((double) Math.round(moments.getLast().seconds() + step)));
+        }
         if (moments.isEmpty() || time - moments.getLast().seconds() >= step) {
           moments.add(momentAt(time, lanes));
         }

@@ -12,4 +12,9 @@ public record Moment(
     @Nullable Double loadBalance,
     @Nullable Double waitRatio,
     @Nullable Double migrationRate,
-    @Nullable Double averageActiveThreads) {}
+    @Nullable Double averageActiveThreads) {
+  /** Starts a time of which nothing is known, so that no chart draws a line across it. */
+  public static Moment unknown(double seconds) {
+    return new Moment(seconds, null, null, null, null);
+  }
+}

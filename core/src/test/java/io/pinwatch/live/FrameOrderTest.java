@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.run.Job;
+import io.pinwatch.run.Moment;
 import io.pinwatch.run.Pu;
 import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Run;
@@ -109,6 +110,7 @@ class FrameOrderTest {
 
     assertThat(run.findings()).isEmpty();
     assertThat(run.timeline())
+        .filteredOn(moment -> !moment.equals(Moment.unknown(moment.seconds())))
         .allSatisfy(moment -> assertThat(moment.averageActiveThreads()).isCloseTo(3, within(1e-9)));
   }
 }

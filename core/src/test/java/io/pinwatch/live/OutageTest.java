@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
+import io.pinwatch.run.Moment;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.Replay;
@@ -28,6 +29,7 @@ class OutageTest {
 
   private static long momentsBetween(Run run, double from, double to) {
     return run.timeline().stream()
+        .filter(moment -> moment.averageActiveThreads() != null)
         .filter(moment -> moment.seconds() > from && moment.seconds() < to)
         .count();
   }
@@ -70,6 +72,18 @@ class OutageTest {
     assertThat(filled.openedSeconds()).isEqualTo(unbroken.openedSeconds());
     assertThat(filled.closedSeconds()).isNull();
     assertThat(filled.wastedCoreSeconds()).isCloseTo(unbroken.wastedCoreSeconds(), within(10.0));
+  }
+
+  @Test
+  void aSilenceBreaksTheTimelineUntilLateFramesFillItIn() {
+    node.runs("job", "ada", 2, 2, 1, 999);
+    replay.until(20);
+
+    assertThat(replay.send(frames(node, 100, 105)).timeline())
+        .filteredOn(moment -> moment.averageActiveThreads() == null)
+        .containsExactly(Moment.unknown(20));
+    assertThat(replay.send(frames(node, 21, 99)).timeline())
+        .allMatch(moment -> moment.averageActiveThreads() != null);
   }
 
   @Test
