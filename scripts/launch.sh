@@ -41,9 +41,11 @@ keep_for_command() {
   for name in /proc/"$$"/fd/*; do
     [[ -e $name && ${name##*/} != 255 ]] && descriptors+=("${name##*/}")
   done
-  for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
+  for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS _JAVA_SR_SIGNUM; do
     [[ -v $name ]] && export "PINWATCH_HIDDEN_$name=${!name}" && unset "$name"
   done
+  # The JVM would otherwise keep USR2 for itself, with which schedulers ask for a checkpoint.
+  export _JAVA_SR_SIGNUM=62
   small_jvm+=(-XX:-MaxFDLimit "-Dpinwatch.descriptors=${descriptors[*]}" "-Dpinwatch.traps=$(trap -p)")
 }
 
@@ -54,5 +56,7 @@ launch() {
     run | scale) keep_for_command ;;
     report | send) small_jvm+=(-Xms512m) ;;
   esac
-  exec "$java" "${small_jvm[@]}" -XX:AOTCache="$cli/pinwatch.aot" -jar "$cli/pinwatch.jar" "$@"
+  # The JVM would run the classes of an outdated cache.
+  [[ $cli/pinwatch.jar -nt $cli/pinwatch.aot ]] || small_jvm+=(-XX:AOTCache="$cli/pinwatch.aot")
+  exec "$java" "${small_jvm[@]}" -jar "$cli/pinwatch.jar" "$@"
 }

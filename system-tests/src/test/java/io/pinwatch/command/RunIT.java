@@ -88,9 +88,10 @@ class RunIT {
 
   @Test
   void aJobThatSwitchesAllTheTimeIsSampledAndToldWhy() throws IOException {
+    // On two PUs they would seldom have to sleep.
     Run run =
         shell.observe(
-            "timeout 1.5 dd if=/dev/zero bs=64k status=none | dd bs=64k of=/dev/null status=none; true");
+            "taskset -c $A timeout 1.5 dd if=/dev/zero bs=64k status=none | taskset -c $A dd bs=64k of=/dev/null status=none; true");
 
     assertThat(run.placement()).isEqualTo(Placement.SAMPLED);
     assertThat(run.notes()).singleElement().asString().startsWith("Time per PU is sampled: ");
@@ -104,7 +105,7 @@ class RunIT {
             """
             echo 'grep -E "^(Sig(Ign|Blk)|Cpus_allowed_list)" /proc/self/status | sed "s/0000000[01][08]//"; ls /proc/self/fd; ulimit -Sn
                   env | grep -v -e ^_= -e ^SHLVL= | sort; printf "%s\\n" "$@" | od -c; cat; exit 7' >probe
-            trap '' PIPE; ulimit -Sn 900; exec 7</dev/null
+            trap '' PIPE USR2; ulimit -Sn 900; exec 7</dev/null
             export LC_ALL=C JAVA_TOOL_OPTIONS=-XX:+UseG1GC ODD=$'caf\\xe9'
             words=(bash probe $'\\xff' '' --json @file -- 'two words')
             echo input | "${words[@]}" >alone
@@ -159,6 +160,20 @@ class RunIT {
       assertThat(program.stop()).isEqualTo(128 + 15);
       assertThat(program.output()).contains("No findings");
     }
+  }
+
+  @Test
+  void aSchedulersWarningsReachTheCommandAndEndNothing() {
+    Shell.Result result =
+        shell.run(
+"""
+echo 'for name in USR1 USR2 ALRM URG; do
+        sleep 20 & trap "echo $name; kill $!" $name; kill -$name $PPID; wait $!
+      done; echo "${_JAVA_SR_SIGNUM-unset}"' >warned
+_JAVA_SR_SIGNUM=40 pinwatch run sh warned 2>report
+""");
+
+    assertThat(result).isEqualTo(new Shell.Result(0, "USR1\nUSR2\nALRM\nURG\n40\n"));
   }
 
   @Test

@@ -19,6 +19,8 @@ public record Invocation(List<ByteString> words, Map<String, String> extraVariab
   /** The launcher hides variables that would change Pinwatch's own JVM behind this prefix. */
   private static final ByteString HIDDEN = ByteString.copyFromUtf8("PINWATCH_HIDDEN_");
 
+  private static final ByteString SET_BY_LAUNCHER = ByteString.copyFromUtf8("_JAVA_SR_SIGNUM=");
+
   /** The last arguments of this process, exactly as they were given. */
   public static Invocation ofLastArguments(int count) {
     List<ByteString> all = ownStrings("cmdline");
@@ -62,7 +64,8 @@ public record Invocation(List<ByteString> words, Map<String, String> extraVariab
     var entries = new ArrayList<ByteString>();
     for (ByteString own : ownStrings("environ")) {
       ByteString entry = own.startsWith(HIDDEN) ? own.substring(HIDDEN.size()) : own;
-      if (!extraVariables.containsKey(entry.toStringUtf8().split("=", 2)[0])) {
+      if (!own.startsWith(SET_BY_LAUNCHER)
+          && !extraVariables.containsKey(entry.toStringUtf8().split("=", 2)[0])) {
         entries.add(entry);
       }
     }

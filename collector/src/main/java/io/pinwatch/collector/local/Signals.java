@@ -22,8 +22,11 @@ public final class Signals {
     INT(2),
     QUIT(3),
     USR1(10),
+    USR2(12),
     PIPE(13),
+    ALRM(14),
     TERM(15),
+    URG(23),
     XFSZ(25);
 
     final int number;
@@ -37,22 +40,27 @@ public final class Signals {
     }
   }
 
+  private static final List<Signal> STOPPING = List.of(Signal.INT, Signal.TERM, Signal.HUP);
+
+  /** What schedulers send to warn a job, or to have it write a checkpoint. */
+  private static final List<Signal> WARNING =
+      List.of(Signal.USR1, Signal.USR2, Signal.ALRM, Signal.URG);
+
   private Signals() {}
 
   /** Runs the action in place of the JVM's shutdown. */
   public static void onStop(Runnable action) {
-    List.of(Signal.INT, Signal.TERM, Signal.HUP).forEach(signal -> handle(signal, action));
+    STOPPING.forEach(signal -> handle(signal, action));
   }
 
   /** Hands signals on by number, but not Ctrl-C, which the terminal sends to the command too. */
   static void forward(IntConsumer toCommand, Runnable onStop) {
-    for (Signal signal : List.of(Signal.INT, Signal.TERM, Signal.HUP, Signal.USR1)) {
+    WARNING.forEach(signal -> handle(signal, () -> toCommand.accept(signal.number)));
+    for (Signal signal : STOPPING) {
       handle(
           signal,
           () -> {
-            if (signal != Signal.USR1) {
-              onStop.run();
-            }
+            onStop.run();
             if (signal != Signal.INT || !Terminal.isInForeground()) {
               toCommand.accept(signal.number);
             }
