@@ -74,6 +74,7 @@ class ChangeTest {
     List<Moment> timeline = new Replay(node).until(3000).timeline();
 
     assertThat(timeline).hasSizeBetween(Timeline.MOST_POINTS / 2, Timeline.MOST_POINTS);
+    assertThat(timeline).allMatch(moment -> moment.averageActiveThreads() != null);
     assertThat(timeline.getFirst().seconds()).isEqualTo(1);
     assertThat(timeline.getLast().seconds()).isGreaterThan(2970);
   }
