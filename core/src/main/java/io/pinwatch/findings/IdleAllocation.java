@@ -1,5 +1,6 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.wire.Measures;
@@ -16,7 +17,7 @@ final class IdleAllocation implements JobRule {
   @Override
   public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
     Traits traits = job.getTraits();
-    if (!Rules.isBatch(traits.getScheduler()) || job.getNodes() == 0) {
+    if (!Schedulers.isBatch(traits.getScheduler()) || job.getNodes() == 0) {
       return Optional.empty();
     }
     int unseen =

@@ -1,5 +1,6 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.measure.Figures;
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.run.Cause;
@@ -19,7 +20,7 @@ final class LowActivity implements JobRule {
   public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
     Peers peers = Figures.mainPeers(job);
     int count = peers.getCpu().getCount();
-    if (!(job.getTraits().getReport() || Rules.isBatch(job.getTraits().getScheduler()))
+    if (!(job.getTraits().getReport() || Schedulers.isBatch(job.getTraits().getScheduler()))
         || count < 2
         || peers.getLife() == 0) {
       return Optional.empty();

@@ -9,7 +9,6 @@ import io.pinwatch.run.Region;
 import io.pinwatch.run.Severity;
 import io.pinwatch.wire.FindingRecord;
 import io.pinwatch.wire.Measures;
-import io.pinwatch.wire.Scheduler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -88,13 +87,6 @@ public final class Rules {
         || cause == Cause.NODES
         || cause.kind() == Kind.LOW_ACTIVITY
         || cause.kind() == Kind.IDLE_ALLOCATION;
-  }
-
-  public static boolean isBatch(Scheduler scheduler) {
-    return switch (scheduler) {
-      case SLURM, PBS, LSF, FLUX -> true;
-      default -> false;
-    };
   }
 
   private static boolean explains(Finding root, Finding symptom) {

@@ -2,6 +2,7 @@ package io.pinwatch.live;
 
 import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.Crew;
 import io.pinwatch.measure.Figures;
@@ -136,7 +137,7 @@ final class Appraisal {
             .setSuspended(job.getSuspended())
             .setDeclaredNodes(job.getDeclaredNodes());
     boolean compute =
-        job.getIdentity().getChosen() || Rules.isBatch(job.getIdentity().getScheduler());
+        job.getIdentity().getChosen() || Schedulers.isBatch(job.getIdentity().getScheduler());
     boolean teamAtWork = !inRegions.atWork().isEmpty();
     traits.setOpenmp(teamAtWork);
     var processes = new BitSet();

@@ -1,6 +1,6 @@
 package io.pinwatch.analysis.stages;
 
-import io.pinwatch.findings.Rules;
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.wire.NodeSummary;
 import java.time.Duration;
 import java.util.Comparator;
@@ -80,7 +80,7 @@ final class Claims {
   }
 
   private static boolean belongs(NodeSummary stint, Listing run) {
-    boolean batch = Rules.isBatch(stint.getJob().getScheduler());
+    boolean batch = Schedulers.isBatch(stint.getJob().getScheduler());
     boolean newNode = !run.nodes().contains(stint.getNode());
     boolean late = newNode ? !isSeenStarting(stint) : batch && stint.getEnded();
     long slack = !late ? 0 : batch ? CATCHING_UP : EARLY;

@@ -3,7 +3,7 @@ package io.pinwatch.collector.sampling;
 import io.pinwatch.collector.cgroup.Cgroups;
 import io.pinwatch.collector.cgroup.Membership;
 import io.pinwatch.collector.cgroup.Owner;
-import io.pinwatch.findings.Rules;
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -187,7 +187,7 @@ final class LocalJob {
   /** Slurm freezes a job that it tracks by cgroup, and otherwise stops it with a signal. */
   boolean isSuspended(Cgroups cgroups) {
     return resting
-        && Rules.isBatch(scheduler)
+        && Schedulers.isBatch(scheduler)
         && members.stream().anyMatch(member -> !member.ended)
         && members.stream()
             .allMatch(
