@@ -190,8 +190,10 @@ final class LocalJob {
         && Schedulers.isBatch(scheduler)
         && members.stream().anyMatch(member -> !member.ended)
         && members.stream()
-            .allMatch(
-                member -> member.ended || member.stopped || cgroups.isFrozen(member.membership));
+            .filter(member -> !member.ended && !member.stopped)
+            .map(member -> member.membership)
+            .distinct()
+            .allMatch(cgroups::isFrozen);
   }
 
   void addTo(JobSample.Builder sample) {
