@@ -18,14 +18,14 @@ class CloneIT {
   void aFreshCloneRunsACommandAndTheDemo(@TempDir Path folder) throws InterruptedException {
     Needs.that(Files.exists(CHECKOUT.resolve(".git")), "a git checkout");
     String git = Needs.program("git").toString();
-    Sandbox.outputOf(
-        Program.start(folder, Map.of(), List.of(git, "clone", "file://" + CHECKOUT, "clone")));
+    Program.start(folder, Map.of(), List.of(git, "clone", "file://" + CHECKOUT, "clone"))
+        .awaitSuccess();
 
     try (Program run =
         Program.start(
             folder, Map.of(), Sandbox.words("clone/pinwatch run --json run.json -- sleep 0.2"))) {
       assertThat(run.process().waitFor(10, TimeUnit.MINUTES)).as("the build ends").isTrue();
-      Sandbox.outputOf(run);
+      run.awaitSuccess();
       assertThat(folder.resolve("run.json")).content().contains("sleep");
     }
 

@@ -74,7 +74,7 @@ final class ControlPlane {
   }
 
   String kubectl(String... arguments) {
-    return Sandbox.outputOf(sandbox.start(environment, join(List.of("kubectl"), arguments)));
+    return sandbox.start(environment, join(List.of("kubectl"), arguments)).awaitSuccess();
   }
 
   /** Fails on an unknown field, and on any warning, such as one of Pod Security. */
@@ -85,8 +85,9 @@ final class ControlPlane {
   }
 
   void createTokens() {
-    Sandbox.outputOf(
-        sandbox.start(environment, List.of(MANIFESTS.resolve("create-tokens").toString())));
+    sandbox
+        .start(environment, List.of(MANIFESTS.resolve("create-tokens").toString()))
+        .awaitSuccess();
   }
 
   List<JsonObject> all(String kinds) {

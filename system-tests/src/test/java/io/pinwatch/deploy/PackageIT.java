@@ -59,7 +59,7 @@ class PackageIT {
   }
 
   private static String run(Path tree, String... arguments) {
-    return Sandbox.outputOf(start(tree, arguments));
+    return start(tree, arguments).awaitSuccess();
   }
 
   @AfterAll
@@ -108,10 +108,11 @@ class PackageIT {
   @Test
   void theAheadOfTimeCacheSurvivesUnpacking() {
     // In this mode, a JVM that cannot use its cache does not start.
-    Sandbox.outputOf(
-        sandbox.start(
+    sandbox
+        .start(
             Map.of("JAVA_TOOL_OPTIONS", "-XX:AOTMode=on"),
-            List.of(node + "/bin/pinwatch", "--version")));
+            List.of(node + "/bin/pinwatch", "--version"))
+        .awaitSuccess();
   }
 
   @Test
@@ -190,7 +191,7 @@ class PackageIT {
             "config",
             "--format=json");
     JsonObject services =
-        new JsonObject(Sandbox.outputOf(sandbox.start(Map.of("PINWATCH_TOKEN", TOKEN), config)))
+        new JsonObject(sandbox.start(Map.of("PINWATCH_TOKEN", TOKEN), config).awaitSuccess())
             .getJsonObject("services");
     assertThat(objects(services, "/grafana/volumes"))
         .filteredOn(volume -> volume.getString("type").equals("bind"))

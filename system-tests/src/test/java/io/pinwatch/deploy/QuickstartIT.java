@@ -4,6 +4,7 @@ import static io.pinwatch.deploy.ControlPlane.MANIFESTS;
 import static io.pinwatch.deploy.Json.text;
 import static io.pinwatch.system.Program.CHECKOUT;
 import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.Site.eventuallyWhile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.system.Program;
@@ -242,8 +243,7 @@ class QuickstartIT {
   }
 
   private static JsonObject awaitNotification(String status) {
-    return eventually()
-        .failFast(() -> assertThat(webhook.process().isAlive()).as(webhook::output).isTrue())
+    return eventuallyWhile(webhook)
         .until(
             () ->
                 webhook

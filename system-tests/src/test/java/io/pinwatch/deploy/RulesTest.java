@@ -18,6 +18,6 @@ class RulesTest {
             "system-tests/src/test/resources/io/pinwatch/deploy/rules-test.yml");
     List<String> command = List.of("" + Needs.program("promtool"), "test", "rules", "" + cases);
 
-    assertThat(Sandbox.outputOf(Program.start(folder, Map.of(), command))).contains("SUCCESS");
+    assertThat(Program.start(folder, Map.of(), command).awaitSuccess()).contains("SUCCESS");
   }
 }

@@ -1,6 +1,6 @@
 package io.pinwatch.deploy;
 
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.Site.eventuallyWhile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.system.Program;
@@ -62,19 +62,11 @@ final class Sandbox implements AutoCloseable {
 
   /** Waits until a check passes, and fails with the program's output if that ends first. */
   static void await(Program program, ThrowingRunnable check) {
-    eventually()
-        .failFast(() -> assertThat(program.process().isAlive()).as(program::output).isTrue())
-        .untilAsserted(check);
+    eventuallyWhile(program).untilAsserted(check);
   }
 
   static void awaitOutput(Program program, String text) {
     await(program, () -> assertThat(program.output()).contains(text));
-  }
-
-  /** What a program wrote, once it has ended well. */
-  static String outputOf(Program program) {
-    assertThat(program.awaitExit()).as(program::output).isZero();
-    return program.output();
   }
 
   Path folder() {
@@ -100,7 +92,7 @@ final class Sandbox implements AutoCloseable {
   }
 
   String run(List<String> command) {
-    return outputOf(start(Map.of(), command));
+    return start(Map.of(), command).awaitSuccess();
   }
 
   String shell(String script) {

@@ -62,6 +62,6 @@ final class Slurm {
   }
 
   private String run(List<String> command) {
-    return Sandbox.outputOf(sandbox.start(environment, command)).strip();
+    return sandbox.start(environment, command).awaitSuccess().strip();
   }
 }

@@ -1,7 +1,7 @@
 package io.pinwatch.deploy;
 
 import static io.pinwatch.deploy.Sandbox.join;
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.Site.eventuallyWhile;
 import static io.pinwatch.testing.Replay.only;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,9 +112,8 @@ class SlurmIT {
 
   private static Run await(String id, Predicate<Run> condition) {
     // Each look starts processes, which take from the cores that the job is judged on.
-    eventually()
+    eventuallyWhile(up)
         .pollInterval(Duration.ofSeconds(2))
-        .failFast(() -> assertThat(up.process().isAlive()).as(up::output).isTrue())
         .untilAsserted(() -> assertThat(job(id)).matches(condition));
     return job(id);
   }

@@ -1,5 +1,7 @@
 package io.pinwatch.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -80,13 +82,16 @@ public final class Program implements AutoCloseable {
     return process.onExit().orTimeout(90, TimeUnit.SECONDS).join().exitValue();
   }
 
+  /** What it wrote, once it has ended well. */
+  public String awaitSuccess() {
+    assertThat(awaitExit()).as(this::output).isZero();
+    return output();
+  }
+
   /** Sends a signal by its name, such as STOP, which Java cannot. */
   public void signal(String name) {
     var kill = List.of("sh", "-c", "kill -%s %d".formatted(name, process.pid()));
-    Program sender = start(output.getParent(), Map.of(), kill);
-    if (sender.awaitExit() != 0) {
-      throw new IllegalStateException(sender.output());
-    }
+    start(output.getParent(), Map.of(), kill).awaitSuccess();
   }
 
   /** Sends SIGTERM, and returns the exit status. */

@@ -144,7 +144,7 @@ class RegionsIT {
 
   private static void succeeds(String... command) {
     try (var program = Program.start(folder, Map.of(), List.of(command))) {
-      assertThat(program.awaitExit()).as(program::output).isZero();
+      program.awaitSuccess();
     }
   }
 

@@ -327,7 +327,7 @@ class ReplicasIT {
 
   private static void run(String script) {
     try (var shell = Program.start(folder, Map.of(), List.of("bash", "-c", script))) {
-      assertThat(shell.awaitExit()).as(shell::output).isZero();
+      shell.awaitSuccess();
     }
   }
 

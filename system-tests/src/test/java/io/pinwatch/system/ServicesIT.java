@@ -270,7 +270,7 @@ class ServicesIT {
         try (var input = check.process().getOutputStream()) {
           input.write(ours.getBytes(UTF_8));
         }
-        assertThat(check.awaitExit()).as(check::output).isZero();
+        check.awaitSuccess();
       }
     }
   }

@@ -36,6 +36,12 @@ public record Site(String url, String token) {
     return await().atMost(Duration.ofSeconds(90)).pollInterval(Duration.ofMillis(200));
   }
 
+  /** Fails at once, with the program's output, if that ends first. */
+  public static ConditionFactory eventuallyWhile(Program program) {
+    return eventually()
+        .failFast(() -> assertThat(program.process().isAlive()).as(program::output).isTrue());
+  }
+
   public int port() {
     return URI.create(url).getPort();
   }
@@ -95,8 +101,7 @@ public record Site(String url, String token) {
 
   /** Waits until a path answers 200, and fails with the program's output if that ends first. */
   public void awaitAnswer(String path, Program server) {
-    eventually()
-        .failFast(() -> assertThat(server.process().isAlive()).as(server::output).isTrue())
+    eventuallyWhile(server)
         .ignoreException(UncheckedIOException.class)
         .until(() -> get(path).statusCode() == 200);
   }

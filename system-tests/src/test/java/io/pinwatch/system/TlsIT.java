@@ -48,13 +48,13 @@ class TlsIT {
   static void start() throws Exception {
     Stream.of("openssl", "curl").forEach(Needs::program);
     Program made = Program.start(folder, Map.of(), List.of("bash", "-c", CERTIFICATES));
-    assertThat(made.awaitExit()).as(made::output).isZero();
+    made.awaitSuccess();
     replace("accepted", OLD);
     kafka = Kafka.start(folder);
     ingest = new Service(folder, "ingest", null, settings());
     awaitReady(ingest);
     Program saved = Program.pinwatch(folder, Map.of(), "run", "--json", "run.json", "--", "true");
-    assertThat(saved.awaitExit()).as(saved::output).isZero();
+    saved.awaitSuccess();
   }
 
   private static void awaitReady(Service service) {
