@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** A Slurm cluster of one node with two cores, in a sandbox. It makes no cgroups. */
 final class Slurm {
-
   private final Sandbox sandbox;
   private final Map<String, String> environment;
 

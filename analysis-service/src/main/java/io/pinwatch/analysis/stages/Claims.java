@@ -128,7 +128,6 @@ final class Claims {
   private void add(Listing run, @Nullable Listing previous) {
     runs.computeIfAbsent(Identity.of(run), _ -> LinkedHashSet.newLinkedHashSet(1)).add(run.key());
     if (!run.id().equals(run.key())) {
-
       if (previous != null) {
         catalog.put(previous.underItsKey());
       }
