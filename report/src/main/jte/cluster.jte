@@ -1,9 +1,9 @@
 @import io.pinwatch.report.Formats
 @import io.pinwatch.report.html.ClusterPage
-@import io.pinwatch.report.html.Links
-@import io.pinwatch.report.html.Words
+@import io.pinwatch.report.html.PageLinks
+@import io.pinwatch.report.html.PageLabels
 @param ClusterPage page
-!{var measures = Words.measures(page.rows().stream().map(ClusterPage.Row::metrics).toList(), "wall_seconds", "load_balance", "wait_ratio");}
+!{var measures = PageLabels.measures(page.rows().stream().map(ClusterPage.Row::metrics).toList(), "wall_seconds", "load_balance", "wait_ratio");}
 !{boolean owned = page.rows().stream().anyMatch(row -> !row.owner().isEmpty());}
 !{int end = page.offset() + page.rows().size();}
 @template.layout(title = "Jobs", served = true, live = true, content = @`
@@ -46,18 +46,18 @@
             <tbody>
             @for(var row : page.rows())
               !{String id = row.job().id();}
-              <tr id="${Links.job(id)}">
+              <tr id="${PageLinks.job(id)}">
                 <th scope="row">
                   <div class="job">
                     <input type="checkbox" name="job" value="${id}" aria-label="Compare ${id}">
                     !{String name = Formats.visible(row.uploaded() && !row.program().isBlank() ? row.program() : id);}
                     !{String detail = Formats.visible(row.uploaded() ? id : row.program());}
-                    <span title="${name}, ${detail}"><a href="${Links.job(id)}">${name}</a> <small>${detail}</small></span>
+                    <span title="${name}, ${detail}"><a href="${PageLinks.job(id)}">${name}</a> <small>${detail}</small></span>
                   </div>
                 </th>
-                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(job = row.job())@endif<br><small>${Words.minute(row.job().startedAt())}</small></td>
+                <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(job = row.job())@endif<br><small>${PageLabels.minute(row.job().startedAt())}</small></td>
                 <td class="text badges">@template.badges(findings = row.findings(), job = row.job())</td>
-                <td>${row.wastedCoreSeconds() > 0 ? Words.coreTime(row.wastedCoreSeconds()) : ""}</td>
+                <td>${row.wastedCoreSeconds() > 0 ? PageLabels.coreTime(row.wastedCoreSeconds()) : ""}</td>
                 @if(owned)<td class="text">${Formats.visible(row.owner())}</td>@endif
                 <td>${Formats.number(row.metrics().nodes())}</td>
                 <td>${Formats.number(row.metrics().threads())}</td>
@@ -71,14 +71,14 @@
         </div>
       @endif
       @if(page.listedSince() != null)
-        <p id="unlisted" class="hint">The list is full, so jobs that ended before ${Words.minute(page.listedSince())} may be missing. They still open at <code>/jobs/ID</code>.</p>
+        <p id="unlisted" class="hint">The list is full, so jobs that ended before ${PageLabels.minute(page.listedSince())} may be missing. They still open at <code>/jobs/ID</code>.</p>
       @endif
       <div id="paging" class="heading">
         <button id="compare" disabled data-kept>Compare the ticked jobs</button>
         <nav class="tools" aria-label="Pages">
           @if(!page.rows().isEmpty())<span id="range" class="hint">${page.offset() + 1} to ${end} of ${page.total()}</span>@endif
-          @if(page.offset() > 0)<a id="previous" class="button" href="${Links.search(page.search(), Math.max(0, page.offset() - ClusterPage.ROWS))}">Previous</a>@endif
-          @if(end < page.total())<a id="next" class="button" href="${Links.search(page.search(), page.offset() + ClusterPage.ROWS)}">Next</a>@endif
+          @if(page.offset() > 0)<a id="previous" class="button" href="${PageLinks.search(page.search(), Math.max(0, page.offset() - ClusterPage.ROWS))}">Previous</a>@endif
+          @if(end < page.total())<a id="next" class="button" href="${PageLinks.search(page.search(), page.offset() + ClusterPage.ROWS)}">Next</a>@endif
         </nav>
       </div>
     </section>

@@ -1,10 +1,10 @@
 @import io.pinwatch.report.Comparison
 @import io.pinwatch.report.Formats
 @import io.pinwatch.report.html.PageData
-@import io.pinwatch.report.html.Words
+@import io.pinwatch.report.html.PageLabels
 @param Comparison comparison
 !{var rows = comparison.rows();}
-!{var measures = Words.measures(rows.stream().map(row -> row.run().metrics()).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
+!{var measures = PageLabels.measures(rows.stream().map(row -> row.run().metrics()).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
 <section id="comparison" aria-label="Side by side">
   <h2>Side by side</h2>
   <p class="hint">${comparison.basis() == null ? "Without a time for each run, there is no speedup." : "Each run is set against the first."} Threads are those that share the work.</p>

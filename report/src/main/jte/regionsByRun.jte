@@ -1,9 +1,9 @@
-@import io.pinwatch.report.Column
+@import io.pinwatch.report.MetricColumn
 @import io.pinwatch.report.Comparison
 @import io.pinwatch.report.Formats
 @param Comparison comparison
 !{var limit = comparison.firstToStopScaling();}
-!{var measures = Column.known(Column.REGIONS, comparison.regions().stream().flatMap(row -> row.byRun().values().stream()).toList());}
+!{var measures = MetricColumn.known(MetricColumn.REGIONS, comparison.regions().stream().flatMap(row -> row.byRun().values().stream()).toList());}
 <section id="regions-by-run" aria-label="Regions × runs">
   <h2>Regions × runs</h2>
   @if(limit != null)
@@ -31,7 +31,7 @@
               <th scope="row" class="name">${Formats.visible(row.function())} <small>${row.location() == null ? "" : Formats.visible(row.location())}</small></th>
               @for(int at = 0; at < comparison.rows().size(); at++)
                 !{var region = row.byRun().get(at);}
-                <td data-bar="${region != null && measure.unit() == Column.Unit.RATIO ? measure.text(region) : null}">${region == null ? "" : measure.text(region)}</td>
+                <td data-bar="${region != null && measure.unit() == MetricColumn.Unit.RATIO ? measure.text(region) : null}">${region == null ? "" : measure.text(region)}</td>
               @endfor
             </tr>
           @endfor

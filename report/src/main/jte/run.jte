@@ -1,16 +1,16 @@
-@import io.pinwatch.report.Column
-@import io.pinwatch.report.html.Words
+@import io.pinwatch.report.MetricColumn
+@import io.pinwatch.report.html.PageLabels
 @import io.pinwatch.run.Run
 @import java.util.List
 @param Run run
 @param String id
 <article class="run" id="${id}" aria-label="${run.name()}">
-  @template.facts(facts = Words.facts(run))
+  @template.facts(facts = PageLabels.facts(run))
   <div id="${id}-findings">
-    @for(var finding : Words.inOrder(run.findings(), run.job()))
-      @template.finding(finding = finding, over = Words.isOver(finding, run.job()))
+    @for(var finding : PageLabels.inOrder(run.findings(), run.job()))
+      @template.finding(finding = finding, over = PageLabels.isOver(finding, run.job()))
     @else
-      !{boolean judged = Words.isJudged(run);}
+      !{boolean judged = PageLabels.isJudged(run);}
       <section class="finding ${judged ? "clear" : "ended"}">
         <p>
           <span class="badge">${judged ? "No findings" : "No verdict"}</span>
@@ -26,13 +26,13 @@
   <div id="${id}-machine" class="machine-host" data-kept>
     <noscript><p class="note">The drawings and the tables need JavaScript.</p></noscript>
   </div>
-  !{var measures = Column.known(Column.METRICS, List.of(run.metrics()));}
+  !{var measures = MetricColumn.known(MetricColumn.METRICS, List.of(run.metrics()));}
   @if(!measures.isEmpty())
     <section id="${id}-measures" aria-label="Measures">
       <h2>Measures</h2>
       <dl class="measures">
         @for(var measure : measures)
-          !{String now = Words.now(measure, run.rolling());}
+          !{String now = PageLabels.now(measure, run.rolling());}
           <div>
             <dt>${measure.title()}</dt>
             <dd><b>${measure.text(run.metrics())}</b> @if(!now.isEmpty())<span class="hint">now ${now}</span>@endif</dd>
@@ -40,11 +40,11 @@
           </div>
         @endfor
       </dl>
-      @template.facts(facts = Words.migrations(run), lead = "Migrations, by the widest boundary crossed:")
+      @template.facts(facts = PageLabels.migrations(run), lead = "Migrations, by the widest boundary crossed:")
     </section>
   @endif
   <div id="${id}-views" class="views-host" data-kept></div>
-  !{var configuration = Words.configuration(run);}
+  !{var configuration = PageLabels.configuration(run);}
   @if(!configuration.isEmpty())
     <section id="${id}-configuration" aria-label="Configuration">
       <h2>Configuration</h2>

@@ -4,7 +4,7 @@ import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Kind;
-import io.pinwatch.service.Links;
+import io.pinwatch.service.Urls;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.Locale;
@@ -100,9 +100,9 @@ record Alert(
             "endsAt",
             Instant.ofEpochMilli(endsAt).toString());
     if (publicUrl != null) {
-      String link = Links.toJob(publicUrl, jobId());
+      String link = Urls.toJob(publicUrl, jobId());
       annotations.put("link", link);
-      annotations.put("runbook_url", Links.under(publicUrl, kind.manualPath()));
+      annotations.put("runbook_url", Urls.under(publicUrl, kind.manualPath()));
       json.put("generatorURL", link);
     }
     return json;

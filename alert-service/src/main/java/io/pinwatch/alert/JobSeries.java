@@ -22,8 +22,8 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job series, made from the board at each scrape. No meter is registered for a job, so none can
- * be left behind.
+ * The job series, made from the active jobs at each scrape. No meter is registered for a job, so
+ * none can be left behind.
  */
 @Singleton
 class JobSeries extends Collector {
@@ -39,16 +39,16 @@ class JobSeries extends Collector {
       Comparator.<KnownJob>comparingLong(known -> known.job().startedAt())
           .thenComparing(known -> known.job().id());
 
-  private final Board board;
+  private final ActiveJobs activeJobs;
   private final int mostJobs;
   private final int threadBudget;
 
   JobSeries(
-      Board board,
+      ActiveJobs activeJobs,
       @ConfigProperty(name = "pinwatch.max-jobs-in-metrics") int mostJobs,
       @ConfigProperty(name = "pinwatch.max-thread-series") int threadBudget) {
     this.threadBudget = threadBudget;
-    this.board = board;
+    this.activeJobs = activeJobs;
     this.mostJobs = mostJobs;
   }
 
@@ -62,7 +62,7 @@ class JobSeries extends Collector {
   }
 
   List<MetricFamilySamples> at(long now) {
-    List<KnownJob> all = board.jobs(now);
+    List<KnownJob> all = activeJobs.jobs(now);
     List<KnownJob> jobs =
         all.size() <= mostJobs ? all : all.stream().sorted(WORTH).limit(mostJobs).toList();
     List<KnownJob> heard = jobs.stream().filter(job -> job.isFresh(now)).toList();
@@ -86,7 +86,8 @@ class JobSeries extends Collector {
         RegionSeries.of(heard.stream().filter(job -> !job.regions().isEmpty()).sorted(WORTH)));
     families.add(moves(jobs));
     families.addAll(
-        ThreadSeries.of(heard.stream().sorted(OLDEST).toList(), board::snapshotsOf, threadBudget));
+        ThreadSeries.of(
+            heard.stream().sorted(OLDEST).toList(), activeJobs::snapshotsOf, threadBudget));
     families.removeIf(family -> family.samples.isEmpty());
     return families;
   }

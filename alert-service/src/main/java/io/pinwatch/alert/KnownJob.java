@@ -1,7 +1,7 @@
 package io.pinwatch.alert;
 
-import io.pinwatch.live.Runs;
-import io.pinwatch.measure.Figures;
+import io.pinwatch.live.tables.RunAssembler;
+import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.regions.RegionTotals;
 import io.pinwatch.run.Finding;
@@ -45,13 +45,13 @@ record KnownJob(
   private static final long UNHEARD = Duration.ofMinutes(10).toMillis();
 
   static KnownJob of(JobStatus status, int partition, long now) {
-    Metrics whole = Figures.of(status.getWhole());
+    Metrics whole = MetricsCalculator.of(status.getWhole());
     return new KnownJob(
-        Runs.jobOf(status),
+        RunAssembler.jobOf(status),
         status.getProgram(),
         status.getUploaded(),
         whole,
-        status.getUploaded() ? whole : Figures.of(status.getWindow()),
+        status.getUploaded() ? whole : MetricsCalculator.of(status.getWindow()),
         status.getWhole().getMovesList(),
         RegionRows.of(
             RegionTotals.costliest(status.getWindow().getRegions()), status.getWindow().getWall()),

@@ -13,8 +13,8 @@ import java.util.Set;
 
 /**
  * What one Alertmanager has yet to hear: new alerts, open ones that are due again, and the end of
- * those that have closed. An alert whose job has left the board is not resolved, since another
- * replica may have it now; if none has, it lapses.
+ * those that have closed. An alert whose job has left the active jobs is not resolved, since
+ * another replica may have it now; if none has, it lapses.
  *
  * <p>A finding that is heard of late must stay open for as long as it is late. A backlog that is
  * read quickly therefore raises only what is still open at its end.

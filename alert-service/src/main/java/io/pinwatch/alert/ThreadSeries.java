@@ -18,14 +18,14 @@ import java.util.function.Function;
  * that a large job cannot take it all.
  */
 final class ThreadSeries {
-  static final int MOST_STINTS = 20_000;
+  static final int MOST_JOB_NODE_PAIRS = 20_000;
 
   private static final List<String> THREAD = List.of("job_id", "node", "rank", "thread");
   private static final Comparator<Snapshot> TROUBLED_FIRST =
       Comparator.<Snapshot, Boolean>comparing(snapshot -> !snapshot.getTroubled())
           .thenComparing(Snapshot::getNode);
 
-  private record Claim(KnownJob job, Snapshot snapshot, int turn) {}
+  private record SeriesRequest(KnownJob job, Snapshot snapshot, int turn) {}
 
   private final GaugeMetricFamily onNode =
       new GaugeMetricFamily(
@@ -53,18 +53,18 @@ final class ThreadSeries {
   /** The jobs' order decides between equals, so it should change seldom. */
   static List<MetricFamilySamples> of(
       List<KnownJob> jobs, Function<KnownJob, Collection<Snapshot>> snapshots, int budget) {
-    var claims = new ArrayList<Claim>();
+    var requests = new ArrayList<SeriesRequest>();
     for (KnownJob job : jobs) {
       int turn = 0;
       for (Snapshot snapshot : snapshots.apply(job).stream().sorted(TROUBLED_FIRST).toList()) {
-        claims.add(new Claim(job, snapshot, turn++));
+        requests.add(new SeriesRequest(job, snapshot, turn++));
       }
     }
-    claims.sort(
-        Comparator.<Claim, Boolean>comparing(claim -> claim.job().open().isEmpty())
-            .thenComparingInt(Claim::turn));
+    requests.sort(
+        Comparator.<SeriesRequest, Boolean>comparing(request -> request.job().open().isEmpty())
+            .thenComparingInt(SeriesRequest::turn));
     var series = new ThreadSeries(budget);
-    claims.forEach(series::grant);
+    requests.forEach(series::grant);
     return List.of(
         new GaugeMetricFamily(
             "pinwatch_thread_series_over_budget",
@@ -76,17 +76,17 @@ final class ThreadSeries {
         series.onPu);
   }
 
-  private void grant(Claim claim) {
-    Snapshot snapshot = claim.snapshot();
-    String job = claim.job().job().id();
+  private void grant(SeriesRequest request) {
+    Snapshot snapshot = request.snapshot();
+    String job = request.job().job().id();
     int cost = 2 * snapshot.getThreads() + snapshot.getCells();
     overBudget += 2L * snapshot.getOmittedThreads() + snapshot.getOmittedCells();
-    if (onNode.samples.size() >= MOST_STINTS) {
+    if (onNode.samples.size() >= MOST_JOB_NODE_PAIRS) {
       overBudget += 1 + cost;
       return;
     }
     onNode.addMetric(
-        List.of(job, Objects.toString(claim.job().job().cluster(), ""), snapshot.getNode()),
+        List.of(job, Objects.toString(request.job().job().cluster(), ""), snapshot.getNode()),
         snapshot.getActiveThreads());
     if (cost > budget) {
       overBudget += cost;

@@ -8,12 +8,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class JobSeriesTest {
-  private final Board board = new Board();
-  private final JobSeries series = new JobSeries(board, 2, 100);
+  private final ActiveJobs activeJobs = new ActiveJobs();
+  private final JobSeries series = new JobSeries(activeJobs, 2, 100);
 
   @Test
   void aValueThatIsUnknownHasNoSeries() {
-    board.accept(status("j", NOW, "warning").build(), 0, NOW);
+    activeJobs.accept(status("j", NOW, "warning").build(), 0, NOW);
 
     assertThat(at(NOW))
         .contains(
@@ -27,7 +27,7 @@ class JobSeriesTest {
   void tracedMigrationsComeByDistance() {
     var status = status("j", NOW);
     status.getWholeBuilder().addAllMoves(List.of(5L, 0L, 0L, 2L, 1L));
-    board.accept(status.build(), 0, NOW);
+    activeJobs.accept(status.build(), 0, NOW);
 
     assertThat(at(NOW))
         .contains(
@@ -37,7 +37,7 @@ class JobSeriesTest {
 
   @Test
   void findingsVanishWithTheJobAndItsTotalsSoonAfter() {
-    board.accept(status("j", NOW, "warning").setEnded(true).clearWindow().build(), 0, NOW);
+    activeJobs.accept(status("j", NOW, "warning").setEnded(true).clearWindow().build(), 0, NOW);
 
     assertThat(at(NOW))
         .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
@@ -49,7 +49,7 @@ class JobSeriesTest {
 
   @Test
   void aSilentJobShowsNoRollingValue() {
-    board.accept(status("j", NOW).build(), 0, NOW);
+    activeJobs.accept(status("j", NOW).build(), 0, NOW);
 
     assertThat(at(NOW + 60_000))
         .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
@@ -58,8 +58,8 @@ class JobSeriesTest {
 
   @Test
   void theLimitSparesJobsWithFindingsAndIsCounted() {
-    List.of("a", "b", "c", "d").forEach(id -> board.accept(status(id, NOW).build(), 0, NOW));
-    board.accept(status("z", NOW, "warning").build(), 0, NOW);
+    List.of("a", "b", "c", "d").forEach(id -> activeJobs.accept(status(id, NOW).build(), 0, NOW));
+    activeJobs.accept(status("z", NOW, "warning").build(), 0, NOW);
 
     assertThat(at(NOW))
         .contains("pinwatch_jobs_over_limit[] 3.0", "pinwatch_job_cpu_seconds_total[z] 8.0")
@@ -75,11 +75,11 @@ class JobSeriesTest {
       for (int region = 1; region <= 8; region++) {
         regions.addRegionsBuilder().setAddress("a:" + region).setWall(1).setSync(region / 16.0);
       }
-      board.accept(status.build(), 0, NOW);
+      activeJobs.accept(status.build(), 0, NOW);
     }
 
     assertThat(at(NOW)).contains("pinwatch_region_overhead_ratio[slow, a:8, 0, a:8] 0.5");
-    var families = new JobSeries(board, 20_000, 100).at(NOW);
+    var families = new JobSeries(activeJobs, 20_000, 100).at(NOW);
     assertThat(families)
         .filteredOn(family -> family.name.startsWith("pinwatch_region_"))
         .extracting(family -> family.samples.size())

@@ -13,14 +13,14 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
-  private final Board board = new Board();
+  private final ActiveJobs activeJobs = new ActiveJobs();
   private final Outbox outbox = new Outbox();
   private long now = NOW;
 
   @Test
   void anOpenFindingIsSentAgainUntilItsJobEnds() {
     hear(status("j", now, "warning"));
-    assertThat(outbox.due(board.jobs(now), now).getFirst().alert().labels())
+    assertThat(outbox.due(activeJobs.jobs(now), now).getFirst().alert().labels())
         .isEqualTo(
             Map.of(
                 "alertname", "PinwatchSmtSharing",
@@ -77,7 +77,7 @@ class OutboxTest {
   void aJobThatMovesToAnotherReplicaIsNotResolved() {
     hear(status("j", now, "warning"));
     deliver();
-    board.forget(List.of(0));
+    activeJobs.forget(List.of(0));
 
     assertThat(deliver()).isEmpty();
   }
@@ -87,7 +87,7 @@ class OutboxTest {
     hear(status("j", now, "warning"));
     deliver();
     hear(status("j", now).setEnded(true));
-    outbox.due(board.jobs(now), now);
+    outbox.due(activeJobs.jobs(now), now);
     now += 60_000;
 
     assertThat(deliver()).containsExactly("resolved warning");
@@ -122,17 +122,17 @@ class OutboxTest {
     long end = now;
     hear(status("j", end, "warning").setEnded(true));
     now += 15_000;
-    assertThat(board.jobs(now)).isEmpty();
+    assertThat(activeJobs.jobs(now)).isEmpty();
     hear(status("j", end, "warning"));
 
-    assertThat(board.jobs(now)).isEmpty();
+    assertThat(activeJobs.jobs(now)).isEmpty();
   }
 
   @Test
   void anAdoptedAlertIsResolvedOnlyByALaterStatusOfItsOwnJob() {
     hear(status("j", now, "warning"));
-    Alert raised = new Outbox().due(board.jobs(now), now).getFirst().alert();
-    board.forget(List.of(0));
+    Alert raised = new Outbox().due(activeJobs.jobs(now), now).getFirst().alert();
+    activeJobs.forget(List.of(0));
     JsonObject held = new JsonObject(raised.toJson(now, now, null).encode());
     held.put("updatedAt", Instant.ofEpochMilli(now).toString());
     outbox.adopt(Alert.parse(held).orElseThrow(), now);
@@ -146,7 +146,7 @@ class OutboxTest {
   }
 
   @Test
-  void underChurnTheBoardLevelsOff() {
+  void underChurnTheActiveJobsLevelOff() {
     for (int second = 0; second < 900; second++, now += 1000) {
       hear(status("ends" + second, now, "warning"));
       hear(status("falls silent" + second, now, "warning"));
@@ -154,18 +154,18 @@ class OutboxTest {
       hear(status("ends" + second, now, "warning").setEnded(true));
     }
 
-    assertThat(board.jobs(now)).hasSizeBetween(600, 610);
+    assertThat(activeJobs.jobs(now)).hasSizeBetween(600, 610);
     now += 600_000;
-    assertThat(board.jobs(now)).isEmpty();
+    assertThat(activeJobs.jobs(now)).isEmpty();
     assertThat(deliver()).isEmpty();
   }
 
   private void hear(JobStatus.Builder status) {
-    board.accept(status.build(), 0, now);
+    activeJobs.accept(status.build(), 0, now);
   }
 
   private List<String> deliver() {
-    List<Outbox.Notice> due = outbox.due(board.jobs(now), now);
+    List<Outbox.Notice> due = outbox.due(activeJobs.jobs(now), now);
     due.forEach(notice -> outbox.delivered(notice, now));
     return due.stream()
         .map(n -> (n.resolved() ? "resolved " : "firing ") + n.alert().labels().get("severity"))

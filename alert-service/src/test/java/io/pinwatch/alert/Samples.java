@@ -1,10 +1,10 @@
 package io.pinwatch.alert;
 
+import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.FindingRecord;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobStatus;
-import io.pinwatch.wire.Measures;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,7 +23,7 @@ final class Samples {
   /** A running job, with an open finding for each severity that is given. */
   static JobStatus.Builder status(String id, long sampledAt, String... severities) {
     var measures =
-        Measures.newBuilder()
+        ActivitySums.newBuilder()
             .setThreads(4)
             .setCpu(8)
             .setWaiting(Fraction.newBuilder().setPart(3).setWhole(4));

@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ThreadSeriesTest {
-  private final Board board = new Board();
+  private final ActiveJobs activeJobs = new ActiveJobs();
 
   @Test
   void aBrokenTableFailsNoScrape() {
@@ -23,7 +23,7 @@ class ThreadSeriesTest {
             .setSampledAt(NOW)
             .setThreads(1)
             .setTable(ByteString.copyFromUtf8("junk"));
-    board.accept(JobStatus.newBuilder().setId("j").setSnapshot(broken).build(), 0, NOW);
+    activeJobs.accept(JobStatus.newBuilder().setId("j").setSnapshot(broken).build(), 0, NOW);
 
     assertThat(within(9))
         .contains(
@@ -72,31 +72,31 @@ class ThreadSeriesTest {
     runs(status("left", NOW), "a");
     send("left", snapshot("b", NOW - 20_000));
     runs(status("ended", NOW), "c");
-    board.accept(status("ended", NOW).setEnded(true).build(), 0, NOW);
+    activeJobs.accept(status("ended", NOW).setEnded(true).build(), 0, NOW);
     assertThat(granted(100)).containsExactly("left, a");
 
-    board.forget(List.of(0));
+    activeJobs.forget(List.of(0));
     assertThat(granted(100)).isEmpty();
   }
 
   @Test
   void aNewRunUnderAnOldIdDoesNotInheritItsThreads() {
     runs(status("j", NOW), "a");
-    board.accept(status("j", NOW).setEnded(true).build(), 0, NOW);
+    activeJobs.accept(status("j", NOW).setEnded(true).build(), 0, NOW);
     runs(status("j", NOW + 1), "b");
 
     assertThat(granted(100)).containsExactly("j, b");
   }
 
   private void runs(JobStatus.Builder status, String... nodes) {
-    board.accept(status.build(), 0, NOW);
+    activeJobs.accept(status.build(), 0, NOW);
     for (String node : nodes) {
       send(status.getId(), snapshot(node, NOW));
     }
   }
 
   private void send(String id, Snapshot.Builder snapshot) {
-    board.accept(JobStatus.newBuilder().setId(id).setSnapshot(snapshot).build(), 0, NOW);
+    activeJobs.accept(JobStatus.newBuilder().setId(id).setSnapshot(snapshot).build(), 0, NOW);
   }
 
   /** One thread on one PU, which costs three series. */
@@ -113,7 +113,7 @@ class ThreadSeriesTest {
   }
 
   private List<String> within(int budget) {
-    return Samples.lines(new JobSeries(board, 100, budget), NOW);
+    return Samples.lines(new JobSeries(activeJobs, 100, budget), NOW);
   }
 
   /** The jobs and nodes whose threads have series. */

@@ -1,6 +1,6 @@
 package io.pinwatch.analysis;
 
-import io.pinwatch.service.Links;
+import io.pinwatch.service.Urls;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -15,7 +15,7 @@ record ReplicaAddress(String scheme, HostInfo host) {
   static ReplicaAddress from(Config config) {
     return config
         .getOptionalValue("pinwatch.replica-url", String.class)
-        .map(url -> of(URI.create(Links.checked(SETTING, url))))
+        .map(url -> of(URI.create(Urls.checked(SETTING, url))))
         .orElseGet(() -> ofOwnPort(config));
   }
 

@@ -1,7 +1,7 @@
 package io.pinwatch.bench;
 
 import io.pinwatch.bench.measure.Commands;
-import io.pinwatch.bench.measure.Sheet;
+import io.pinwatch.bench.measure.ResultPrinter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public final class Bench implements Callable<Integer> {
   @Parameters(
       paramLabel = "PART",
       description = "${COMPLETION-CANDIDATES}. Default: all but the soak.")
-  private List<Part> named = List.of();
+  private List<Benchmark> named = List.of();
 
   @Mixin private Options options = new Options();
 
@@ -49,32 +49,33 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Sheet.line(
+    ResultPrinter.line(
         "%d PUs of %s, Linux %s, Java %s",
         Runtime.getRuntime().availableProcessors(),
         processor(),
         System.getProperty("os.version"),
         Runtime.version());
     boolean passed = true;
-    for (Part part : named.isEmpty() ? EnumSet.complementOf(EnumSet.of(Part.SOAK)) : named) {
+    for (Benchmark part :
+        named.isEmpty() ? EnumSet.complementOf(EnumSet.of(Benchmark.SOAK)) : named) {
       passed &= run(part);
     }
     return passed ? 0 : 1;
   }
 
-  private boolean run(Part part) throws IOException {
+  private boolean run(Benchmark part) throws IOException {
     Path folder = Files.createTempDirectory("pinwatch-bench");
     boolean passed = true;
     try {
       part.measure(options, folder);
     } catch (TestAbortedException lack) {
-      Sheet.line("%s: %s", part, String.valueOf(lack.getMessage()));
+      ResultPrinter.line("%s: %s", part, String.valueOf(lack.getMessage()));
     } catch (Exception | AssertionError failure) {
       System.err.print(Throwables.getStackTrace(failure));
       passed = false;
     }
     if (keep || !passed) {
-      Sheet.line("The files of %s are in %s", part, folder);
+      ResultPrinter.line("The files of %s are in %s", part, folder);
     } else {
       Commands.finish(Commands.start(folder, "rm", "-r", folder.toString()));
     }

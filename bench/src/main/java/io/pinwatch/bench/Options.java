@@ -3,7 +3,7 @@ package io.pinwatch.bench;
 import io.pinwatch.bench.cluster.Cluster;
 import io.pinwatch.bench.cluster.Recording;
 import io.pinwatch.system.Program;
-import io.pinwatch.system.Up;
+import io.pinwatch.system.RunningUp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,14 +69,14 @@ public final class Options {
   }
 
   /** Starts {@code pinwatch up}. The command line's variables win over the given ones. */
-  public Up up(Path folder, Map<String, String> settings, String... arguments) {
+  public RunningUp up(Path folder, Map<String, String> settings, String... arguments) {
     var environment = new HashMap<>(settings);
     environment.putAll(variables);
     if (!jvmOptions.isEmpty()) {
       // Unlike JAVA_TOOL_OPTIONS, it overrides the launcher's options.
       environment.put("_JAVA_OPTIONS", String.join(" ", jvmOptions));
     }
-    return new Up(folder, environment, arguments);
+    return new RunningUp(folder, environment, arguments);
   }
 
   public Recording recordingOf(Cluster cluster) throws IOException {

@@ -80,11 +80,11 @@ final class CollectCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (node != null && node.isBlank()) {
-      throw new Refusal("--node needs a name");
+      throw new UsageException("--node needs a name");
     }
-    Authorities.trustThoseIn(System.getenv());
+    CertificateAuthorities.trustThoseIn(System.getenv());
     if (spoolMib < 1) {
-      throw new Refusal("--spool-size must be at least 1 MiB, not " + spoolMib);
+      throw new UsageException("--spool-size must be at least 1 MiB, not " + spoolMib);
     }
     Path folder = spool == null ? defaultSpool() : spool;
     Scope scope = pid == null ? new Scope.Everything() : new Scope.Tree(pid);
@@ -104,9 +104,10 @@ final class CollectCommand implements Callable<Integer> {
       collector.await();
       return 0;
     } catch (IOException e) {
-      throw new Refusal("cannot write to the spool " + folder + "; choose another with --spool", e);
+      throw new UsageException(
+          "cannot write to the spool " + folder + "; choose another with --spool", e);
     } catch (IllegalArgumentException e) {
-      throw new Refusal(String.valueOf(e.getMessage()), e);
+      throw new UsageException(String.valueOf(e.getMessage()), e);
     }
   }
 

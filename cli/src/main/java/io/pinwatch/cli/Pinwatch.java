@@ -60,12 +60,12 @@ public final class Pinwatch {
   }
 
   static Thresholds thresholds() {
-    return Refusal.unless(() -> Thresholds.from(System::getenv));
+    return UsageException.unless(() -> Thresholds.from(System::getenv));
   }
 
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult unused)
       throws Exception {
-    if (!(failure instanceof Refusal
+    if (!(failure instanceof UsageException
         || failure instanceof ReportException
         || failure instanceof CannotStartException)) {
       throw failure;

@@ -2,7 +2,7 @@ package io.pinwatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pinwatch.collector.delivery.Handshake;
+import io.pinwatch.collector.delivery.TlsErrors;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.Upload;
@@ -31,7 +31,7 @@ final class ReportClient {
     try {
       HttpRequest.newBuilder(URI.create(this.server));
     } catch (IllegalArgumentException e) {
-      throw new Refusal("--server takes a URL such as http://localhost:8080", e);
+      throw new UsageException("--server takes a URL such as http://localhost:8080", e);
     }
     this.token = token;
   }
@@ -53,13 +53,13 @@ final class ReportClient {
       return pages(response.body());
     }
     if (status == 401 || status == 403) {
-      throw new Refusal(server + " does not accept PINWATCH_TOKEN for uploads");
+      throw new UsageException(server + " does not accept PINWATCH_TOKEN for uploads");
     }
     String body = new String(response.body(), UTF_8).strip();
     String answer =
         server + " answered " + status + " " + body.substring(0, Math.min(300, body.length()));
     if (status / 100 == 4 && !isBusy(status)) {
-      throw new Refusal(Formats.visible(upload.name() + ": " + answer));
+      throw new UsageException(Formats.visible(upload.name() + ": " + answer));
     }
     throw new IOException(answer);
   }
@@ -84,7 +84,7 @@ final class ReportClient {
             .build()) {
       return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
     } catch (IOException e) {
-      String reason = Handshake.explain(e);
+      String reason = TlsErrors.explain(e);
       throw new IOException(
           "no answer from " + server + (reason == null ? "" : " (" + reason + ")"), e);
     }

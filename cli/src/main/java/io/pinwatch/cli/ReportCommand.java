@@ -51,7 +51,7 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (table != null && format != Format.CSV) {
-      throw new Refusal("--table goes with --format csv");
+      throw new UsageException("--table goes with --format csv");
     }
     List<Run> read = Reports.read(paths);
     List<Run> runs = format == Format.JSON ? read : Comparison.withDistinctNames(read);

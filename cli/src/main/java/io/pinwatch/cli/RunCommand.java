@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
   private static final int FAILED_ON_FINDING = 3;
 
-  @Mixin private Probing probing = new Probing();
-  @Mixin private Saving saving = new Saving();
+  @Mixin private RegionsOption probing = new RegionsOption();
+  @Mixin private SaveOptions saving = new SaveOptions();
 
   @Option(
       names = "--fail-on",

@@ -33,8 +33,8 @@ final class ScaleCommand implements Callable<Integer> {
       description = "The thread counts, such as 1,2,4. The first is the baseline.")
   private List<Integer> counts = new ArrayList<>();
 
-  @Mixin private Probing probing = new Probing();
-  @Mixin private Saving saving = new Saving();
+  @Mixin private RegionsOption probing = new RegionsOption();
+  @Mixin private SaveOptions saving = new SaveOptions();
 
   @Parameters(
       arity = "1..*",
@@ -74,10 +74,11 @@ final class ScaleCommand implements Callable<Integer> {
 
   private void checkCounts() {
     if (counts.isEmpty() || counts.stream().anyMatch(count -> count < 1 || count > PuSet.MAX_PUS)) {
-      throw new Refusal("--threads takes counts from 1 to " + PuSet.MAX_PUS + ", such as 1,2,4");
+      throw new UsageException(
+          "--threads takes counts from 1 to " + PuSet.MAX_PUS + ", such as 1,2,4");
     }
     if (counts.stream().distinct().count() < counts.size()) {
-      throw new Refusal("--threads names a count twice");
+      throw new UsageException("--threads names a count twice");
     }
   }
 

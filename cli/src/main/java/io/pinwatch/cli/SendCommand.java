@@ -30,7 +30,7 @@ final class SendCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Authorities.trustThoseIn(System.getenv());
+    CertificateAuthorities.trustThoseIn(System.getenv());
     var client = new ReportClient(server, Token.in(System.getenv()));
     // Everything is read first, so that one bad file sends nothing.
     for (Upload upload : Upload.of(paths)) {

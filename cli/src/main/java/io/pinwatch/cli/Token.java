@@ -19,12 +19,12 @@ final class Token {
               ? environment.getOrDefault("PINWATCH_TOKEN", "")
               : Files.readString(Path.of(file));
     } catch (IOException e) {
-      throw new Refusal("cannot read the token in " + file, e);
+      throw new UsageException("cannot read the token in " + file, e);
     }
     // The server's list will do: its first token is the one to send.
     String token = text.strip().split("\\s", 2)[0];
     if (!token.matches("\\p{Graph}+")) {
-      throw new Refusal(
+      throw new UsageException(
           "set PINWATCH_TOKEN to the server's token, or PINWATCH_TOKEN_FILE to a file that holds it");
     }
     return token;
@@ -45,7 +45,7 @@ final class Token {
       public String get() {
         try {
           last = in(environment);
-        } catch (Refusal _) {
+        } catch (UsageException _) {
           // The file is being replaced. If it stays so, the server's refusal is told in time.
         }
         return last;

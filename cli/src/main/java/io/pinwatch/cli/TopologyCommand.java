@@ -33,7 +33,7 @@ final class TopologyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Topology topology = Refusal.unless(() -> SysTopology.read(root));
+    Topology topology = UsageException.unless(() -> SysTopology.read(root));
     switch (format) {
       case TEXT -> Screens.print(System.out, TopologyText.render(topology));
       case JSON ->

@@ -17,6 +17,6 @@ final class UpCommand implements Runnable {
 
   @Override
   public void run() {
-    throw new Refusal("up needs the services, which this installation lacks");
+    throw new UsageException("up needs the services, which this installation lacks");
   }
 }

@@ -1,7 +1,7 @@
 package io.pinwatch.cli;
 
 import io.pinwatch.collector.linux.Host;
-import io.pinwatch.collector.local.Observer;
+import io.pinwatch.collector.local.LocalMonitor;
 import io.pinwatch.collector.local.Signals;
 import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.collector.sampling.Scope;
@@ -49,7 +49,7 @@ final class WatchCommand implements Callable<Integer> {
       description = "Stops after this long, such as 10s or 5m.")
   private @Nullable String duration;
 
-  @Mixin private Saving saving = new Saving();
+  @Mixin private SaveOptions saving = new SaveOptions();
 
   @Override
   public Integer call() throws InterruptedException {
@@ -59,9 +59,9 @@ final class WatchCommand implements Callable<Integer> {
     var scope = new Scope.OneJob(pid, null);
     Thresholds limits = Pinwatch.thresholds();
     try (var observer =
-        Refusal.unless(
+        UsageException.unless(
             () ->
-                new Observer(
+                new LocalMonitor(
                     host, scope, SwitchTrace.ofNode(), limits, UnaryOperator.identity()))) {
       List<Run> runs = List.of(watch(observer, nanos));
       Screens.print(System.out, RunText.render(runs, Screens.scrolling(Terminal.OUT)));
@@ -70,7 +70,7 @@ final class WatchCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Run watch(Observer observer, long nanos) throws InterruptedException {
+  private Run watch(LocalMonitor observer, long nanos) throws InterruptedException {
     var stop = new CountDownLatch(1);
     Signals.onStop(stop::countDown);
     String name = "process " + pid;
@@ -96,7 +96,7 @@ final class WatchCommand implements Callable<Integer> {
   }
 
   /** Overwrites the screen line by line, which does not flicker as clearing it would. */
-  private static void draw(Observer observer, String name) {
+  private static void draw(LocalMonitor observer, String name) {
     Terminal terminal = Terminal.on(Terminal.OUT);
     if (terminal != null) {
       String text = RunText.render(List.of(observer.toRun(name)), Screens.live(terminal));
@@ -114,7 +114,7 @@ final class WatchCommand implements Callable<Integer> {
     }
     Matcher match = DURATION.matcher(duration);
     if (!match.matches()) {
-      throw new Refusal("--for takes a duration such as 10s, 5m or 1h");
+      throw new UsageException("--for takes a duration such as 10s, 5m or 1h");
     }
     return (long)
         (Double.parseDouble(match.group(1))

@@ -69,7 +69,7 @@ class ReportClientTest {
   @Test
   void aWrongTokenIsNamedButNotShown() {
     assertThatThrownBy(() -> send("no", 401))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(UsageException.class)
         .hasMessageContaining("PINWATCH_TOKEN")
         .hasMessageNotContaining("secret");
   }
@@ -77,7 +77,7 @@ class ReportClientTest {
   @Test
   void theServersReasonIsPassedOn() {
     assertThatThrownBy(() -> send("too large", 413))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(UsageException.class)
         .hasMessageEndingWith("413 too large");
   }
 

@@ -1,15 +1,15 @@
 package io.pinwatch.collector;
 
-import io.pinwatch.collector.delivery.Courier;
-import io.pinwatch.collector.delivery.Ingest;
+import io.pinwatch.collector.delivery.FrameSender;
+import io.pinwatch.collector.delivery.IngestClient;
 import io.pinwatch.collector.delivery.Spool;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.collector.sampling.Sampler;
 import io.pinwatch.collector.trace.SwitchTrace;
 import io.pinwatch.frame.Frames;
+import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Frame;
-import io.pinwatch.wire.Sight;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -26,15 +26,15 @@ public final class Collector implements AutoCloseable {
 
   private final Sampler sampler;
   private final UnaryOperator<Frame> decorator;
-  private final Courier courier;
+  private final FrameSender frameSender;
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final CompletableFuture<Void> finished = new CompletableFuture<>();
-  private Sight told = Sight.getDefaultInstance();
+  private Coverage told = Coverage.getDefaultInstance();
 
-  private Collector(Sampler sampler, UnaryOperator<Frame> decorator, Courier courier) {
+  private Collector(Sampler sampler, UnaryOperator<Frame> decorator, FrameSender frameSender) {
     this.decorator = decorator;
     this.sampler = sampler;
-    this.courier = courier;
+    this.frameSender = frameSender;
   }
 
   /**
@@ -49,7 +49,7 @@ public final class Collector implements AutoCloseable {
       throws IOException {
     Host host = Host.local();
 
-    var ingest = new Ingest(settings.server(), settings.token());
+    var ingest = new IngestClient(settings.server(), settings.token());
 
     String node = settings.node() == null ? Sampler.hostName(host) : settings.node();
     var sampler =
@@ -58,7 +58,7 @@ public final class Collector implements AutoCloseable {
         new Collector(
             sampler,
             decorator,
-            new Courier(
+            new FrameSender(
                 ingest,
                 new Spool(settings.spool(), (long) settings.spoolMib() << 20),
                 Collector::log));
@@ -73,7 +73,7 @@ public final class Collector implements AutoCloseable {
 
   private void run() {
     try (sampler;
-        courier) {
+        frameSender) {
       var libc = new Libc();
       long next = System.nanoTime();
       do {
@@ -92,18 +92,20 @@ public final class Collector implements AutoCloseable {
   }
 
   private void send(Frame frame) {
-    Sight sight = frame.getSight();
-    if (!sight.getBlindReason().equals(told.getBlindReason())
-        && !sight.getBlindReason().isEmpty()) {
-      log(sight.getBlindReason());
+    Coverage coverage = frame.getCoverage();
+    if (!coverage.getBlindReason().equals(told.getBlindReason())
+        && !coverage.getBlindReason().isEmpty()) {
+      log(coverage.getBlindReason());
     }
-    told = sight;
-    long dropped = courier.dropped();
-    courier.send(
+    told = coverage;
+    long dropped = frameSender.dropped();
+    frameSender.send(
         Frames.encode(
             dropped == 0
                 ? frame
-                : frame.toBuilder().setSight(sight.toBuilder().setDroppedFrames(dropped)).build()));
+                : frame.toBuilder()
+                    .setCoverage(coverage.toBuilder().setDroppedFrames(dropped))
+                    .build()));
   }
 
   private static void log(String message) {

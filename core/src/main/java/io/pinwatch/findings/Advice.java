@@ -1,10 +1,10 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Activity;
-import io.pinwatch.measure.Crew;
+import io.pinwatch.measure.Allocation;
 import io.pinwatch.measure.Launcher;
-import io.pinwatch.measure.Member;
-import io.pinwatch.measure.Place;
+import io.pinwatch.measure.ProcessInfo;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.Scheduler;
@@ -19,30 +19,30 @@ import java.util.Objects;
  */
 final class Advice {
   private final Activity activity;
-  private final Place place;
+  private final Allocation place;
   private final Scheduler scheduler;
   private final Launcher launcher;
   private final LauncherOptions options;
   private final ThreadSettings settings;
-  private final Layout layout;
+  private final ProcessLayout layout;
 
-  static Advice to(Crew crew) {
-    return to(crew, Objects.requireNonNull(crew.mainTeam()).members()[0]);
+  static Advice to(ThreadGroups groups) {
+    return to(groups, Objects.requireNonNull(groups.mainTeam()).members()[0]);
   }
 
-  static Advice to(Crew crew, int worker) {
-    return new Advice(crew, worker);
+  static Advice to(ThreadGroups groups, int worker) {
+    return new Advice(groups, worker);
   }
 
-  private Advice(Crew crew, int worker) {
-    this.activity = crew.activity();
+  private Advice(ThreadGroups groups, int worker) {
+    this.activity = groups.activity();
     this.place = activity.place();
     this.scheduler = activity.traits().getScheduler();
     this.launcher = activity.processOf(worker).launcher();
     this.options =
         new LauncherOptions(launcher, Math.max(1, place.capacity() / Math.max(1, place.cores())));
     this.settings = new ThreadSettings(activity.processOf(worker));
-    this.layout = Layout.around(crew, worker);
+    this.layout = ProcessLayout.around(groups, worker);
   }
 
   /** A sentence on where a narrow mask comes from, if that can be told. */
@@ -70,7 +70,7 @@ final class Advice {
     String ranks =
         binding == null
             ? ""
-            : "Give each rank " + Words.count(cores, "core") + ": " + binding + ".";
+            : "Give each rank " + Phrases.count(cores, "core") + ": " + binding + ".";
     String fix;
     if (settings.stackingVariable() != null) {
       fix = ("Give each thread a core: " + settings.bind() + ". " + ranks).strip();
@@ -89,14 +89,14 @@ final class Advice {
                   : "Where")
               + " taskset, numactl or the program itself sets the mask, remove that or widen it"
               + (activity.traits().getReport()
-                  ? " to " + Words.count(cores, "core") + "."
+                  ? " to " + Phrases.count(cores, "core") + "."
                   : ": `taskset -c " + place.allocation() + "`.");
     }
     boolean tooMany = cores < layout.rankThreads() && layout.threads() > 1;
     return fix
         + (tooMany
             ? " That is "
-                + Words.count(cores, "core")
+                + Phrases.count(cores, "core")
                 + " for "
                 + layout.rankThreads()
                 + " threads, so also set "
@@ -105,10 +105,10 @@ final class Advice {
             : "");
   }
 
-  String separate(Collection<Member> binders) {
+  String separate(Collection<ProcessInfo> binders) {
     int cores = coresForEachRank();
     boolean oneLaunch =
-        binders.stream().map(Member::rank).filter(Objects::nonNull).distinct().count()
+        binders.stream().map(ProcessInfo::rank).filter(Objects::nonNull).distinct().count()
             == binders.size();
     String binding = oneLaunch ? options.bindRanks(cores) : null;
     if (binding != null) {
@@ -143,14 +143,14 @@ final class Advice {
       int each = capacity / processes;
       fewer =
           "Run "
-              + Words.count(each, "thread")
+              + Phrases.count(each, "thread")
               + (processes > 1 ? " in each of the " + processes + " processes: " : ": ")
               + settings.poolSize(each);
     } else {
       String limit = layout.ranks() > capacity ? options.ranksPerNode(capacity) : null;
       fewer =
           "Run at most "
-              + Words.count(capacity, "process")
+              + Phrases.count(capacity, "process")
               + " at a time on this node"
               + (limit == null
                   ? ", with a smaller pool, `make -j"
@@ -194,7 +194,7 @@ final class Advice {
               + "\"`. With equal limits, the kubelet's static CPU policy makes them exclusive.";
       default ->
           "Find the other processes with `ps -eLo psr,pcpu,pid,comm --sort=-pcpu`, and stop them or move them off "
-              + Words.pus(pus)
+              + Phrases.pus(pus)
               + ".";
     };
   }
@@ -205,7 +205,7 @@ final class Advice {
         " the limit"
             + (quota.getOnAncestor() ? " of the parent cgroup" : "")
             + " to "
-            + Words.count(wanted, "PU")
+            + Phrases.count(wanted, "PU")
             + ": "
             + switch (scheduler) {
               case KUBERNETES -> "`resources.limits.cpu: \"" + wanted + "\"`.";

@@ -1,14 +1,14 @@
 package io.pinwatch.findings;
 
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Figures;
-import io.pinwatch.measure.Measurer;
+import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.measure.ReportedActivity;
-import io.pinwatch.measure.Sums;
+import io.pinwatch.measure.SumCalculator;
+import io.pinwatch.measure.SumMerger;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.Run;
-import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.ActivitySums;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,37 +18,38 @@ public final class Diagnosis {
 
   /** Fills in all metrics and findings from the run's threads, PUs and regions. */
   public static Run ofReport(Run run, Thresholds limits) {
-    List<Crew> crews = crews(run);
-    List<Measures> nodes = crews.stream().map(crew -> Rules.onNode(crew, limits).build()).toList();
+    List<ThreadGroups> groupsByNode = groupsByNode(run);
+    List<ActivitySums> nodes =
+        groupsByNode.stream().map(groups -> Rules.onNode(groups, limits).build()).toList();
     List<String> names = run.nodes().stream().map(Node::name).toList();
-    return measured(run, crews, nodes)
-        .withFindings(Rules.onJob(Sums.of(nodes), nodes, names, run.regions(), limits));
+    return measured(run, groupsByNode, nodes)
+        .withFindings(Rules.onJob(SumMerger.of(nodes), nodes, names, run.regions(), limits));
   }
 
-  public static Measures measuresOf(Run run) {
-    return Sums.of(measure(crews(run)));
+  public static ActivitySums measuresOf(Run run) {
+    return SumMerger.of(measure(groupsByNode(run)));
   }
 
-  private static List<Crew> crews(Run run) {
+  private static List<ThreadGroups> groupsByNode(Run run) {
     return run.nodes().stream()
-        .map(node -> Crew.of(ReportedActivity.of(node, run.configuration())))
+        .map(node -> ThreadGroups.of(ReportedActivity.of(node, run.configuration())))
         .toList();
   }
 
-  private static List<Measures> measure(List<Crew> crews) {
-    return crews.stream().map(crew -> new Measurer(crew).ofNode().build()).toList();
+  private static List<ActivitySums> measure(List<ThreadGroups> groupsByNode) {
+    return groupsByNode.stream().map(groups -> new SumCalculator(groups).ofNode().build()).toList();
   }
 
-  private static Run measured(Run run, List<Crew> crews, List<Measures> sums) {
+  private static Run measured(Run run, List<ThreadGroups> groupsByNode, List<ActivitySums> sums) {
     var nodes = new ArrayList<Node>();
-    for (int i = 0; i < crews.size(); i++) {
+    for (int i = 0; i < groupsByNode.size(); i++) {
       Node node = run.nodes().get(i);
       var processes = new ArrayList<>(node.processes());
-      crews
+      groupsByNode
           .get(i)
           .byProcess()
           .forEach(
-              (index, crew) -> {
+              (index, groups) -> {
                 ProcessRun process = processes.get(index);
                 processes.set(
                     index,
@@ -56,7 +57,7 @@ public final class Diagnosis {
                         process.pid(),
                         process.rank(),
                         process.name(),
-                        Figures.of(new Measurer(crew).ofProcess()),
+                        MetricsCalculator.of(new SumCalculator(groups).ofProcess()),
                         null,
                         process.threads()));
               });
@@ -65,11 +66,11 @@ public final class Diagnosis {
               node.name(),
               node.pod(),
               node.allocation(),
-              Figures.of(sums.get(i)),
+              MetricsCalculator.of(sums.get(i)),
               null,
               node.pus(),
               processes));
     }
-    return run.withNodes(nodes, Figures.of(Sums.of(sums)));
+    return run.withNodes(nodes, MetricsCalculator.of(SumMerger.of(sums)));
   }
 }

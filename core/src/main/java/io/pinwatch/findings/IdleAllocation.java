@@ -3,8 +3,8 @@ package io.pinwatch.findings;
 import io.pinwatch.frame.Schedulers;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
-import io.pinwatch.wire.Measures;
-import io.pinwatch.wire.Traits;
+import io.pinwatch.wire.ActivitySums;
+import io.pinwatch.wire.JobTraits;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,8 +15,8 @@ import java.util.Optional;
  */
 final class IdleAllocation implements JobRule {
   @Override
-  public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
-    Traits traits = job.getTraits();
+  public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
+    JobTraits traits = job.getTraits();
     if (!Schedulers.isBatch(traits.getScheduler()) || job.getNodes() == 0) {
       return Optional.empty();
     }
@@ -30,8 +30,8 @@ final class IdleAllocation implements JobRule {
     }
     int workingNodes = (int) nodes.stream().filter(node -> usedCores(node) > 0).count();
     boolean idleNodes = workingNodes > 0 && workingNodes * 2 <= allNodes;
-    Draft draft =
-        new Draft(idleNodes ? Cause.IDLE_NODES : Cause.TOO_FEW_THREADS)
+    FindingBuilder draft =
+        new FindingBuilder(idleNodes ? Cause.IDLE_NODES : Cause.TOO_FEW_THREADS)
             .evidence("allocated_cores", cores)
             .evidence("used_cores", used)
             .evidence("nodes", allNodes)
@@ -48,7 +48,7 @@ final class IdleAllocation implements JobRule {
   }
 
   /** A core for each worker, and for the time of threads too brief to be seen. */
-  private static int usedCores(Measures node) {
+  private static int usedCores(ActivitySums node) {
     double asked = Math.max(node.getDemand(), node.getCpu()) / node.getWall();
     // Many threads that each work a moment need no core each.
     int workers = node.getBusiest() >= node.getWall() / 10 ? node.getWorkers() : 0;

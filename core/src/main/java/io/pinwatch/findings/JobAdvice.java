@@ -1,13 +1,13 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Launcher;
-import io.pinwatch.wire.Measures;
-import io.pinwatch.wire.Traits;
+import io.pinwatch.wire.ActivitySums;
+import io.pinwatch.wire.JobTraits;
 
 /** What to type about a job's size and spread, in the words of its scheduler. */
-record JobAdvice(Traits traits) {
+record JobAdvice(JobTraits traits) {
 
-  String useCores(Measures job, int used, int cores) {
+  String useCores(ActivitySums job, int used, int cores) {
     int ranks =
         Math.max(
             1,
@@ -53,7 +53,7 @@ record JobAdvice(Traits traits) {
               + "`.";
       default ->
           "Start the program on all nodes with mpirun, if it can use them. Or ask for "
-              + Words.count(working, "node")
+              + Phrases.count(working, "node")
               + ".";
     };
   }

@@ -1,12 +1,12 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.frame.Schedulers;
-import io.pinwatch.measure.Figures;
+import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
-import io.pinwatch.wire.Measures;
-import io.pinwatch.wire.Peers;
+import io.pinwatch.wire.ActivitySums;
+import io.pinwatch.wire.PeerSums;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,8 +17,8 @@ import java.util.Optional;
  */
 final class LowActivity implements JobRule {
   @Override
-  public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
-    Peers peers = Figures.mainPeers(job);
+  public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
+    PeerSums peers = MetricsCalculator.mainPeers(job);
     int count = peers.getCpu().getCount();
     if (!(job.getTraits().getReport() || Schedulers.isBatch(job.getTraits().getScheduler()))
         || count < 2
@@ -43,13 +43,13 @@ final class LowActivity implements JobRule {
           .saying(
               count
                   + " threads are active for only "
-                  + Words.percent(active)
+                  + Phrases.percent(active)
                   + " of their lives, and sleep on locks, I/O or messages for the rest."
                   + (absent > 0.25
-                      ? " They are also absent for " + Words.percent(absent) + " of the run."
+                      ? " They are also absent for " + Phrases.percent(absent) + " of the run."
                       : ""),
               "Find what they sleep on, with `perf record -e sched:sched_switch -g` or `strace -f -c -w`. Until then, about "
-                  + Words.count(Math.ceil(active * count), "core")
+                  + Phrases.count(Math.ceil(active * count), "core")
                   + " would do the same work.");
     } else if (active >= limits.activity()
         && demand / peers.getProcessLife() < limits.activity()
@@ -60,7 +60,7 @@ final class LowActivity implements JobRule {
           .saying(
               count
                   + " threads exist for only "
-                  + Words.percent(1 - absent)
+                  + Phrases.percent(1 - absent)
                   + " of the run; their cores idle while one thread works alone.",
               "Parallelise the serial phase, or run it as a job of its own on one core"
                   + new JobAdvice(job.getTraits()).howToChain()
@@ -69,8 +69,8 @@ final class LowActivity implements JobRule {
     return Optional.empty();
   }
 
-  private static Draft draft(Cause cause, Peers peers, double active) {
-    return new Draft(cause)
+  private static FindingBuilder draft(Cause cause, PeerSums peers, double active) {
+    return new FindingBuilder(cause)
         .evidence("active_ratio", active)
         .evidence("peers", peers.getCpu().getCount());
   }

@@ -1,7 +1,7 @@
 package io.pinwatch.findings;
 
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Usage;
+import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Severity;
@@ -26,23 +26,23 @@ final class Migration implements NodeRule {
       " The report does not tell whether they change core or only hop between SMT siblings.";
 
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    if (crew.activity().traits().getReport()) {
-      return reported(crew);
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    if (groups.activity().traits().getReport()) {
+      return reported(groups);
     }
-    Usage usage = crew.usage();
+    ThreadUsage usage = groups.usage();
     // A thread that lives for moments makes a high rate out of a single move.
-    double shortLife = crew.activity().span() / 2;
+    double shortLife = groups.activity().span() / 2;
     IntPredicate steady = worker -> usage.isBusy(worker) && usage.life[worker] >= shortLife;
-    if (Usage.sum(usage.coreChanges, crew.workers()) == 0) {
+    if (ThreadUsage.sum(usage.coreChanges, groups.workers()) == 0) {
       return Optional.empty();
     }
     int[] rebound =
-        Usage.filter(
-            crew.workers(),
+        ThreadUsage.filter(
+            groups.workers(),
             steady.and(
                 worker ->
-                    isPinned(crew, worker)
+                    isPinned(groups, worker)
                         && usage.coreChanges[worker] >= limits.coreChanges() * usage.life[worker]));
     if (rebound.length > 0) {
       return moving(
@@ -50,17 +50,18 @@ final class Migration implements NodeRule {
           rebound,
           usage,
           " although bound to one core at any moment: something keeps changing the affinity.",
-          Advice.to(crew, rebound[0]).bindOnce());
+          Advice.to(groups, rebound[0]).bindOnce());
     }
-    int[] peers = Usage.filter(crew.peers(), steady.and(worker -> !isPinned(crew, worker)));
-    double life = Usage.sum(usage.life, peers);
+    int[] peers =
+        ThreadUsage.filter(groups.peers(), steady.and(worker -> !isPinned(groups, worker)));
+    double life = ThreadUsage.sum(usage.life, peers);
     boolean often =
-        Usage.sum(usage.coreChanges, peers) >= limits.coreChanges() * life
-            || Usage.sum(usage.numaChanges, peers) >= NUMA_CHANGES * life;
-    double wait = Usage.sum(usage.wait, peers);
+        ThreadUsage.sum(usage.coreChanges, peers) >= limits.coreChanges() * life
+            || ThreadUsage.sum(usage.numaChanges, peers) >= NUMA_CHANGES * life;
+    double wait = ThreadUsage.sum(usage.wait, peers);
     if (peers.length == 0
         || !often
-        || wait >= limits.waitWarning() * (wait + Usage.sum(usage.cpu, peers))) {
+        || wait >= limits.waitWarning() * (wait + ThreadUsage.sum(usage.cpu, peers))) {
       return Optional.empty();
     }
     return moving(
@@ -68,50 +69,50 @@ final class Migration implements NodeRule {
         peers,
         usage,
         ", leaving warm caches behind: nothing binds them.",
-        Advice.to(crew, peers[0]).pin());
+        Advice.to(groups, peers[0]).pin());
   }
 
   private static Optional<Finding> moving(
-      Cause cause, int[] threads, Usage usage, String why, String fix) {
-    double life = Usage.sum(usage.life, threads);
-    double coreRate = Usage.sum(usage.coreChanges, threads) / life;
-    double numaRate = Usage.sum(usage.numaChanges, threads) / life;
-    return new Draft(cause)
+      Cause cause, int[] threads, ThreadUsage usage, String why, String fix) {
+    double life = ThreadUsage.sum(usage.life, threads);
+    double coreRate = ThreadUsage.sum(usage.coreChanges, threads) / life;
+    double numaRate = ThreadUsage.sum(usage.numaChanges, threads) / life;
+    return new FindingBuilder(cause)
         .evidence("threads", threads.length)
         .evidence("core_changes_per_second", coreRate)
         .evidence("numa_changes_per_second", numaRate)
         .saying(
-            Words.count(threads.length, "busy thread")
+            Phrases.count(threads.length, "busy thread")
                 + (threads.length == 1 ? " changes" : " each change")
                 + " core "
-                + Words.count(coreRate, "time")
+                + Phrases.count(coreRate, "time")
                 + " a second"
                 + (numaRate >= NUMA_CHANGES
-                    ? " and NUMA node " + Words.count(numaRate, "time")
+                    ? " and NUMA node " + Phrases.count(numaRate, "time")
                     : "")
                 + why,
             fix);
   }
 
-  private static Optional<Finding> reported(Crew crew) {
-    Usage usage = crew.usage();
-    int[] peers = crew.peers();
-    double cpu = Usage.sum(usage.cpu, peers);
+  private static Optional<Finding> reported(ThreadGroups groups) {
+    ThreadUsage usage = groups.usage();
+    int[] peers = groups.peers();
+    double cpu = ThreadUsage.sum(usage.cpu, peers);
     double offCore =
         Arrays.stream(peers).mapToDouble(peer -> usage.offCore[peer] * usage.cpu[peer]).sum() / cpu;
-    double stays = Usage.sum(usage.samePu, peers) / cpu;
+    double stays = ThreadUsage.sum(usage.samePu, peers) / cpu;
     boolean coresKnown =
-        crew.activity().place().topology().pus().stream().allMatch(pu -> pu.core() != null);
-    Draft draft = new Draft(Cause.UNPINNED).evidence("threads", peers.length);
+        groups.activity().place().topology().pus().stream().allMatch(pu -> pu.core() != null);
+    FindingBuilder draft = new FindingBuilder(Cause.UNPINNED).evidence("threads", peers.length);
     if (offCore >= OFF_CORE && coresKnown) {
       return draft
           .evidence("off_core_ratio", offCore)
           .saying(
               peers.length
                   + " threads spend "
-                  + Words.percent(offCore)
+                  + Phrases.percent(offCore)
                   + " of their time away from their main cores, leaving warm caches behind.",
-              Advice.to(crew).pin());
+              Advice.to(groups).pin());
     } else if (offCore >= OFF_CORE) {
       return draft
           .severity(Severity.INFO)
@@ -119,10 +120,10 @@ final class Migration implements NodeRule {
           .saying(
               peers.length
                   + " threads spend "
-                  + Words.percent(offCore)
+                  + Phrases.percent(offCore)
                   + " of their time away from their main PUs."
                   + MAYBE_SIBLINGS,
-              Advice.to(crew).pin());
+              Advice.to(groups).pin());
     } else if (Double.isNaN(offCore) && stays < 0.5) {
       return draft
           .severity(Severity.INFO)
@@ -131,10 +132,10 @@ final class Migration implements NodeRule {
               "The longest stays of "
                   + peers.length
                   + " threads on one PU cover only "
-                  + Words.percent(stays)
+                  + Phrases.percent(stays)
                   + " of their CPU time."
                   + MAYBE_SIBLINGS,
-              Advice.to(crew).pin());
+              Advice.to(groups).pin());
     }
     return Optional.empty();
   }
@@ -143,28 +144,29 @@ final class Migration implements NodeRule {
    * A table with neither times nor shares cannot tell workers from helpers. Helpers are seldom
    * bound, so only a majority of wandering threads is a finding.
    */
-  static Optional<Finding> withoutTimes(Crew crew) {
-    Usage usage = crew.usage();
-    int[] wandering = Usage.filter(crew.threads(), thread -> usage.offCore[thread] >= OFF_CORE);
-    if (wandering.length < 2 || wandering.length * 2 <= crew.threads().length) {
+  static Optional<Finding> withoutTimes(ThreadGroups groups) {
+    ThreadUsage usage = groups.usage();
+    int[] wandering =
+        ThreadUsage.filter(groups.threads(), thread -> usage.offCore[thread] >= OFF_CORE);
+    if (wandering.length < 2 || wandering.length * 2 <= groups.threads().length) {
       return Optional.empty();
     }
-    double offCore = Usage.sum(usage.offCore, wandering) / wandering.length;
-    return new Draft(Cause.UNPINNED)
+    double offCore = ThreadUsage.sum(usage.offCore, wandering) / wandering.length;
+    return new FindingBuilder(Cause.UNPINNED)
         .evidence("threads", wandering.length)
         .evidence("off_core_ratio", offCore)
         .saying(
             wandering.length
                 + " of "
-                + crew.threads().length
+                + groups.threads().length
                 + " threads spend "
-                + Words.percent(offCore)
+                + Phrases.percent(offCore)
                 + " of their time away from their main cores, leaving warm caches behind.",
-            Advice.to(crew, wandering[0]).pin());
+            Advice.to(groups, wandering[0]).pin());
   }
 
-  private static boolean isPinned(Crew crew, int worker) {
-    PuSet mask = crew.usage().mask[worker];
-    return mask != null && crew.activity().place().topology().withinOneCore(mask);
+  private static boolean isPinned(ThreadGroups groups, int worker) {
+    PuSet mask = groups.usage().mask[worker];
+    return mask != null && groups.activity().place().topology().withinOneCore(mask);
   }
 }

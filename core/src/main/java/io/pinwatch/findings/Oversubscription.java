@@ -1,10 +1,10 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Activity;
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Load;
-import io.pinwatch.measure.Member;
-import io.pinwatch.measure.Place;
+import io.pinwatch.measure.Allocation;
+import io.pinwatch.measure.NodeLoad;
+import io.pinwatch.measure.ProcessInfo;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.topology.PuSet;
@@ -36,45 +36,48 @@ final class Oversubscription implements NodeRule {
   private static final double LEAST_FILL = 0.25;
 
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    Crowd crowd = Crowd.of(crew, limits.waitWarning());
-    if (crowd == null
-        || crowd.wait < LEAST_WAIT
-        || crowd.demand < Rules.STEADY_DEMAND
-        || crowd.cpu() < LEAST_CPU
-        || crowd.waitRatio() < limits.waitWarning()) {
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    ContendingThreads contending = ContendingThreads.of(groups, limits.waitWarning());
+    if (contending == null
+        || contending.wait < LEAST_WAIT
+        || contending.demand < Rules.STEADY_DEMAND
+        || contending.cpu() < LEAST_CPU
+        || contending.waitRatio() < limits.waitWarning()) {
       return Optional.empty();
     }
-    Activity activity = crew.activity();
-    Place place = activity.place();
-    Load load = activity.load();
+    Activity activity = groups.activity();
+    Allocation place = activity.place();
+    NodeLoad load = activity.load();
     double span = activity.span();
-    int reach = Math.min(crowd.pus.size(), place.capacity());
+    int reach = Math.min(contending.pus.size(), place.capacity());
     double unused =
-        place.capacity() - reach - load.ownOn(place.allocation().without(crowd.pus)) / span;
-    boolean fills = crowd.cpu() >= LEAST_FILL * reach;
-    if (fills && unused >= LEAST_UNUSED && crowd.confinedDemand() - reach >= LEAST_WAIT / 2) {
-      return confined(crowd, unused, limits);
+        place.capacity() - reach - load.ownOn(place.allocation().without(contending.pus)) / span;
+    boolean fills = contending.cpu() >= LEAST_FILL * reach;
+    if (fills && unused >= LEAST_UNUSED && contending.confinedDemand() - reach >= LEAST_WAIT / 2) {
+      return confined(contending, unused, limits);
     }
-    double demand = Arrays.stream(crew.workers()).mapToDouble(crew.usage()::demand).sum() / span;
-    double busy = load.busyOn(crowd.pus) / span;
-    double foreign = busy - (load.ownOn(crowd.pus) + load.unseen()) / span;
+    double demand =
+        Arrays.stream(groups.workers()).mapToDouble(groups.usage()::demand).sum() / span;
+    double busy = load.busyOn(contending.pus) / span;
+    double foreign = busy - (load.ownOn(contending.pus) + load.unseen()) / span;
     if (fills && demand - place.capacity() >= LEAST_WAIT) {
-      return tooMany(crowd, demand, limits);
-    } else if (busy >= FULL * crowd.pus.size() && foreign >= Math.min(crowd.wait, reach) / 2) {
-      return neighbour(crowd, foreign, limits);
+      return tooMany(contending, demand, limits);
+    } else if (busy >= FULL * contending.pus.size()
+        && foreign >= Math.min(contending.wait, reach) / 2) {
+      return neighbour(contending, foreign, limits);
     }
     return Optional.empty();
   }
 
-  private static Optional<Finding> confined(Crowd crowd, double unused, Thresholds limits) {
-    Advice advice = Advice.to(crowd.crew, crowd.worst());
-    Map<Member, PuSet> binders = crowd.binders();
+  private static Optional<Finding> confined(
+      ContendingThreads contending, double unused, Thresholds limits) {
+    Advice advice = Advice.to(contending.groups, contending.worst());
+    Map<ProcessInfo, PuSet> binders = contending.binders();
     boolean overlap =
         binders.values().stream().mapToInt(PuSet::size).sum()
             > binders.values().stream().reduce(PuSet.EMPTY, PuSet::or).size();
     Cause cause =
-        crowd.isStranded() ? Cause.ISOLATED_PUS : overlap ? Cause.OVERLAP : Cause.NARROW_MASK;
+        contending.isStranded() ? Cause.ISOLATED_PUS : overlap ? Cause.OVERLAP : Cause.NARROW_MASK;
     String why =
         switch (cause) {
           case ISOLATED_PUS ->
@@ -88,73 +91,79 @@ final class Oversubscription implements NodeRule {
           case OVERLAP -> advice.separate(binders.keySet());
           default -> advice.widen();
         };
-    return draft(cause, crowd, unused, limits)
+    return draft(cause, contending, unused, limits)
         .evidence("unused_pus", unused)
         .saying(
-            waiting(crowd)
+            waiting(contending)
                 + ", while the job leaves "
-                + Words.number(Math.max(1, Math.floor(unused + 0.2)))
+                + Phrases.number(Math.max(1, Math.floor(unused + 0.2)))
                 + " of its "
-                + crowd.crew.activity().place().capacity()
+                + contending.groups.activity().place().capacity()
                 + " PUs unused."
                 + why,
             fix);
   }
 
-  private static Optional<Finding> tooMany(Crowd crowd, double demand, Thresholds limits) {
-    int capacity = crowd.crew.activity().place().capacity();
-    return draft(Cause.TOO_MANY_THREADS, crowd, capacity, limits)
+  private static Optional<Finding> tooMany(
+      ContendingThreads contending, double demand, Thresholds limits) {
+    int capacity = contending.groups.activity().place().capacity();
+    return draft(Cause.TOO_MANY_THREADS, contending, capacity, limits)
         .evidence("demand_pus", demand)
         .saying(
-            waiting(crowd)
+            waiting(contending)
                 + ": the job asks for "
-                + Words.count(demand, "PU")
+                + Phrases.count(demand, "PU")
                 + " and has "
                 + capacity
                 + ".",
-            Advice.to(crowd.crew, crowd.worst()).shrink(demand));
+            Advice.to(contending.groups, contending.worst()).shrink(demand));
   }
 
-  private static Optional<Finding> neighbour(Crowd crowd, double foreign, Thresholds limits) {
-    return draft(Cause.NEIGHBOUR, crowd, foreign, limits)
+  private static Optional<Finding> neighbour(
+      ContendingThreads contending, double foreign, Thresholds limits) {
+    return draft(Cause.NEIGHBOUR, contending, foreign, limits)
         .evidence("neighbour_pus", foreign)
         .saying(
-            waiting(crowd)
+            waiting(contending)
                 + ". The job fits, but other processes take "
-                + Words.count(foreign, "PU")
+                + Phrases.count(foreign, "PU")
                 + " there.",
-            Advice.to(crowd.crew, crowd.worst()).avoidNeighbour(crowd.pus));
+            Advice.to(contending.groups, contending.worst()).avoidNeighbour(contending.pus));
   }
 
   /** The waste is the wait, up to the PUs that could have served it. */
-  private static Draft draft(Cause cause, Crowd crowd, double servingPus, Thresholds limits) {
-    Activity activity = crowd.crew.activity();
-    return new Draft(cause)
-        .criticalIf(crowd.waitRatio() >= limits.waitCritical())
-        .evidence("wait_ratio", crowd.waitRatio())
-        .evidence("waiting_threads", crowd.atOnce().length)
-        .evidence("shared_pus", crowd.pus.size())
+  private static FindingBuilder draft(
+      Cause cause, ContendingThreads contending, double servingPus, Thresholds limits) {
+    Activity activity = contending.groups.activity();
+    return new FindingBuilder(cause)
+        .criticalIf(contending.waitRatio() >= limits.waitCritical())
+        .evidence("wait_ratio", contending.waitRatio())
+        .evidence("waiting_threads", contending.atOnce().length)
+        .evidence("shared_pus", contending.pus.size())
         .evidence("allocated_pus", activity.place().capacity())
-        .wasted(Math.min(crowd.wait, servingPus) * activity.span());
+        .wasted(Math.min(contending.wait, servingPus) * activity.span());
   }
 
-  private static String waiting(Crowd crowd) {
-    int[] threads = crowd.atOnce();
+  private static String waiting(ContendingThreads contending) {
+    int[] threads = contending.atOnce();
     long processes =
-        Arrays.stream(threads).map(thread -> crowd.crew.usage().process[thread]).distinct().count();
+        Arrays.stream(threads)
+            .map(thread -> contending.groups.usage().process[thread])
+            .distinct()
+            .count();
     String owner =
         processes == 1
-            ? crowd.crew.activity().processOf(threads[0]).label()
-            : Words.count((double) processes, "process");
+            ? contending.groups.activity().processOf(threads[0]).label()
+            : Phrases.count((double) processes, "process");
     String verbs =
         threads.length == 1
-            ? " runs on " + Words.pus(crowd.pus) + " and waits "
-            : " share " + Words.pus(crowd.pus) + " and wait ";
-    return Words.count(threads.length, "thread")
+            ? " runs on " + Phrases.pus(contending.pus) + " and waits "
+            : " share " + Phrases.pus(contending.pus) + " and wait ";
+    return Phrases.count(threads.length, "thread")
         + " of "
         + owner
         + verbs
-        + Words.percent(crowd.waitRatio())
+        + Phrases.percent(contending.waitRatio())
         + " of the time";
   }
 }

@@ -4,21 +4,21 @@ import com.carrotsearch.hppc.DoubleArrayList;
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
-import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Spread;
 import io.pinwatch.wire.Step;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Fires when the ranks of one step are {@link Unevenness uneven}. The cause is {@code nodes} when
+ * Fires when the ranks of one step are {@link UnevenPeers uneven}. The cause is {@code nodes} when
  * the nodes' mean ranks are uneven too and there are more ranks than nodes, else {@code ranks}.
  */
 final class RankImbalance implements JobRule {
   @Override
-  public Optional<Finding> judge(Measures job, List<Measures> nodes, Thresholds limits) {
+  public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
     for (Step step : job.getStepsList()) {
-      Unevenness uneven = Unevenness.of(step.getRanks(), limits);
+      UnevenPeers uneven = UnevenPeers.of(step.getRanks(), limits);
       if (uneven == null) {
         continue;
       }
@@ -34,7 +34,7 @@ final class RankImbalance implements JobRule {
                 "The ranks of "
                     + byNode.getCount()
                     + " nodes"
-                    + new Unevenness(byNode, false).describe(),
+                    + new UnevenPeers(byNode, false).describe(),
                 advice.evenOutNodes() + uneven.gain());
       }
       return uneven
@@ -51,9 +51,9 @@ final class RankImbalance implements JobRule {
     return Optional.empty();
   }
 
-  private static Spread byNode(String name, List<Measures> nodes, boolean wholeRun) {
+  private static Spread byNode(String name, List<ActivitySums> nodes, boolean wholeRun) {
     var means = new DoubleArrayList();
-    for (Measures node : nodes) {
+    for (ActivitySums node : nodes) {
       for (Step step : node.getStepsList()) {
         if (step.getName().equals(name)) {
           means.add(Spreads.mean(step.getRanks().getCpu()) / (wholeRun ? 1 : node.getWall()));

@@ -4,7 +4,7 @@ import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Region;
-import io.pinwatch.wire.Measures;
+import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.RegionCounts;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +22,7 @@ final class RegionImbalance {
   private RegionImbalance() {}
 
   /** Judges the probe's counts if the job has any, and else a report's table. */
-  static Optional<Finding> judge(Measures job, List<Region> reported, Thresholds limits) {
+  static Optional<Finding> judge(ActivitySums job, List<Region> reported, Thresholds limits) {
     List<Region> regions =
         job.hasRegions() ? RegionRows.of(job.getRegions(), job.getWall()) : reported;
     return regions.stream()
@@ -43,11 +43,11 @@ final class RegionImbalance {
         "The threads of the parallel region in "
             + region.label()
             + " spend "
-            + (Double.isNaN(overhead) ? "part" : Words.percent(overhead))
+            + (Double.isNaN(overhead) ? "part" : Phrases.percent(overhead))
             + " of it ";
-    String gain = " would make the run up to " + Words.percent(speedup - 1) + " faster.";
-    Draft draft =
-        new Draft(Cause.REGION)
+    String gain = " would make the run up to " + Phrases.percent(speedup - 1) + " faster.";
+    FindingBuilder draft =
+        new FindingBuilder(Cause.REGION)
             .evidence("global_speedup", speedup)
             .evidence("overhead", overhead)
             .evidence("instance_seconds", instance)
@@ -62,7 +62,7 @@ final class RegionImbalance {
   }
 
   /** The probe counts every rank's loss; a report tells only that of the mean rank. */
-  private static double wasted(Measures job, Region region) {
+  private static double wasted(ActivitySums job, Region region) {
     return job.getRegions().getRegionsList().stream()
         .filter(counts -> counts.getAddress().equals(region.address()))
         .filter(counts -> counts.getLevel() == orNaN(region.level()))

@@ -1,8 +1,8 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Activity;
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Load;
+import io.pinwatch.measure.NodeLoad;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Pu;
@@ -20,9 +20,9 @@ final class RemoteMemory implements NodeRule {
   private static final long LEAST_BYTES = 256L << 20;
 
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    Activity activity = crew.activity();
-    Load load = activity.load();
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    Activity activity = groups.activity();
+    NodeLoad load = activity.load();
     if (load.memoryBytes().size() < 2) {
       return Optional.empty();
     }
@@ -42,7 +42,7 @@ final class RemoteMemory implements NodeRule {
       double memoryShare = bytes.applyAsDouble(node.getKey()) / allBytes;
       double cpuShare = node.getValue() / allCpu;
       if (memoryShare - cpuShare >= limits.remoteMemory()) {
-        return new Draft(Cause.FIRST_TOUCH)
+        return new FindingBuilder(Cause.FIRST_TOUCH)
             .evidence("numa_node", node.getKey())
             .evidence("memory_ratio", memoryShare)
             .evidence("cpu_ratio", cpuShare)
@@ -51,11 +51,11 @@ final class RemoteMemory implements NodeRule {
                 "NUMA node "
                     + node.getKey()
                     + " holds "
-                    + Words.percent(memoryShare)
+                    + Phrases.percent(memoryShare)
                     + " of the job's memory but runs "
-                    + Words.percent(cpuShare)
+                    + Phrases.percent(cpuShare)
                     + " of its CPU time, so the other threads reach their data across nodes.",
-                Advice.to(crew)
+                Advice.to(groups)
                     .placeMemory(
                         PuSet.of(
                             cpu.keySet().stream()

@@ -1,14 +1,14 @@
 package io.pinwatch.findings;
 
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Measurer;
+import io.pinwatch.measure.SumCalculator;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Severity;
+import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.FindingRecord;
-import io.pinwatch.wire.Measures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,27 +40,27 @@ public final class Rules {
   private Rules() {}
 
   /** A node's measures, with what its own rules find. */
-  public static Measures.Builder onNode(Crew crew, Thresholds limits) {
-    Measures.Builder measures = new Measurer(crew).ofNode();
-    if (crew.workers().length > 0) {
+  public static ActivitySums.Builder onNode(ThreadGroups groups, Thresholds limits) {
+    ActivitySums.Builder measures = new SumCalculator(groups).ofNode();
+    if (groups.workers().length > 0) {
       Consumer<NodeRule> judge =
           rule ->
-              rule.judge(crew, limits)
+              rule.judge(groups, limits)
                   .ifPresent(finding -> measures.addFindings(finding.toRecord()));
       FOR_ANY_JOB.forEach(judge);
-      if (crew.activity().traits().getCompute()) {
+      if (groups.activity().traits().getCompute()) {
         FOR_COMPUTE_JOBS.forEach(judge);
       }
-    } else if (crew.activity().traits().getReport() && !crew.activity().timed()) {
-      Migration.withoutTimes(crew).ifPresent(finding -> measures.addFindings(finding.toRecord()));
+    } else if (groups.activity().traits().getReport() && !groups.activity().timed()) {
+      Migration.withoutTimes(groups).ifPresent(finding -> measures.addFindings(finding.toRecord()));
     }
     return measures;
   }
 
   /** The job's findings, at most one for each cause, worst first. */
   public static List<Finding> onJob(
-      Measures job,
-      List<Measures> nodes,
+      ActivitySums job,
+      List<ActivitySums> nodes,
       List<String> nodeNames,
       List<Region> regions,
       Thresholds limits) {
@@ -102,7 +102,7 @@ public final class Rules {
   }
 
   /** For each cause, the worst node's finding, with the waste of all nodes. */
-  private static List<Finding> acrossNodes(List<Measures> nodes, List<String> names) {
+  private static List<Finding> acrossNodes(List<ActivitySums> nodes, List<String> names) {
     record Located(Finding finding, String node) {}
     var byCause = new EnumMap<Cause, List<Located>>(Cause.class);
     for (int node = 0; node < nodes.size(); node++) {
@@ -120,7 +120,7 @@ public final class Rules {
       Finding finding = worst.finding();
       if (nodes.size() > 1) {
         String others =
-            alike.size() > 1 ? " (and " + Words.count(alike.size() - 1, "other node") + ")" : "";
+            alike.size() > 1 ? " (and " + Phrases.count(alike.size() - 1, "other node") + ")" : "";
         finding = finding.withSummary("On " + worst.node() + others + ": " + finding.summary());
       }
       merged.add(

@@ -1,10 +1,10 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Activity;
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Place;
+import io.pinwatch.measure.Allocation;
 import io.pinwatch.measure.Spreads;
-import io.pinwatch.measure.Usage;
+import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import java.util.Optional;
@@ -18,17 +18,19 @@ final class SmtSharing implements NodeRule {
   private static final double IDLE = 0.1;
 
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    Activity activity = crew.activity();
-    Place place = activity.place();
-    Usage usage = crew.usage();
-    if (!place.topology().hasSmt() || Usage.filter(crew.workers(), usage::isBusy).length < 2) {
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    Activity activity = groups.activity();
+    Allocation place = activity.place();
+    ThreadUsage usage = groups.usage();
+    if (!place.topology().hasSmt()
+        || ThreadUsage.filter(groups.workers(), usage::isBusy).length < 2) {
       return Optional.empty();
     }
-    double busiest = Spreads.of(crew.workers().length, i -> usage.cpu[crew.workers()[i]]).getMax();
+    double busiest =
+        Spreads.of(groups.workers().length, i -> usage.cpu[groups.workers()[i]]).getMax();
 
     // Once one core shows the fault, the others are counted by the mean worker, who may do less.
-    double mean = Usage.sum(usage.cpu, crew.workers()) / crew.workers().length;
+    double mean = ThreadUsage.sum(usage.cpu, groups.workers()) / groups.workers().length;
     boolean packed = false;
     int shared = 0;
     int used = 0;
@@ -44,15 +46,15 @@ final class SmtSharing implements NodeRule {
     if (idle <= 0) {
       return Optional.empty();
     }
-    return new Draft(Cause.PACKED)
+    return new FindingBuilder(Cause.PACKED)
         .evidence("shared_cores", shared)
         .evidence("idle_cores", idle)
-        .evidence("workers", crew.workers().length)
+        .evidence("workers", groups.workers().length)
         .wasted(activity.timed() ? Math.min(shared, idle) * mean : Double.NaN)
         .saying(
-            crew.workers().length
+            groups.workers().length
                 + " threads are packed onto "
-                + Words.count(used, "core")
+                + Phrases.count(used, "core")
                 + ", where they share "
                 + (shared == 1 ? "a core's" : shared + " cores'")
                 + " execution units and caches, while "
@@ -61,11 +63,11 @@ final class SmtSharing implements NodeRule {
                 + place.cores()
                 + " cores "
                 + (idle == 1 ? "idles." : "idle."),
-            Advice.to(crew).spreadOverCores());
+            Advice.to(groups).spreadOverCores());
   }
 
   private static int idleCores(Activity activity, double below) {
-    Place place = activity.place();
+    Allocation place = activity.place();
     double[] inside = place.topology().sumByCore(pu -> place.allocation().contains(pu) ? 1 : 0);
     double[] busy =
         place

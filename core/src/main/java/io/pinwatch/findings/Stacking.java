@@ -2,9 +2,9 @@ package io.pinwatch.findings;
 
 import com.carrotsearch.hppc.IntArrayList;
 import io.pinwatch.measure.Activity;
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Member;
-import io.pinwatch.measure.Usage;
+import io.pinwatch.measure.ProcessInfo;
+import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.topology.PuSet;
@@ -22,15 +22,16 @@ final class Stacking implements NodeRule {
   private static final double FULL = 0.8;
 
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    Activity activity = crew.activity();
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    Activity activity = groups.activity();
     if (!activity.traits().getReport()) {
       return Optional.empty();
     }
-    Usage usage = crew.usage();
+    ThreadUsage usage = groups.usage();
     var byPu = new TreeMap<Integer, IntArrayList>();
     for (int worker :
-        Usage.filter(crew.workers(), worker -> usage.offCore[worker] < Migration.OFF_CORE)) {
+        ThreadUsage.filter(
+            groups.workers(), worker -> usage.offCore[worker] < Migration.OFF_CORE)) {
       byPu.computeIfAbsent(usage.pu[worker], _ -> new IntArrayList()).add(worker);
     }
     byPu.entrySet()
@@ -47,7 +48,7 @@ final class Stacking implements NodeRule {
     int[] stacked =
         byPu.values().stream().flatMapToInt(stack -> Arrays.stream(stack.toArray())).toArray();
     PuSet pus = PuSet.of(byPu.keySet().stream().mapToInt(Integer::intValue).toArray());
-    var processes = new LinkedHashSet<Member>();
+    var processes = new LinkedHashSet<ProcessInfo>();
     Arrays.stream(byPu.firstEntry().getValue().toArray())
         .forEach(thread -> processes.add(activity.processOf(thread)));
     boolean everywhere = pus.size() > 1 && pus.size() == activity.place().capacity();
@@ -55,30 +56,31 @@ final class Stacking implements NodeRule {
         everywhere
             ? Cause.TOO_MANY_THREADS
             : processes.size() > 1 ? Cause.OVERLAP : Cause.NARROW_MASK;
-    Advice advice = Advice.to(crew, stacked[0]);
+    Advice advice = Advice.to(groups, stacked[0]);
     double waitRatio = 1 - (double) pus.size() / stacked.length;
-    return new Draft(cause)
+    return new FindingBuilder(cause)
         .criticalIf(waitRatio >= limits.waitCritical())
         .evidence("waiting_threads", stacked.length)
         .evidence("shared_pus", pus.size())
-        .wasted(Usage.sum(usage.life, stacked) - Usage.sum(usage.cpu, stacked))
+        .wasted(ThreadUsage.sum(usage.life, stacked) - ThreadUsage.sum(usage.cpu, stacked))
         .saying(
             stacked.length
                 + " threads share "
-                + Words.pus(pus)
+                + Phrases.pus(pus)
                 + ", so each runs about "
-                + Words.percent(1 - waitRatio)
+                + Phrases.percent(1 - waitRatio)
                 + " of the time at most.",
             everywhere
                 ? advice.shrink(stacked.length)
                 : cause == Cause.OVERLAP ? advice.separate(processes) : advice.widen());
   }
 
-  private static boolean isStack(int[] threads, double puLoad, Usage usage, Thresholds limits) {
+  private static boolean isStack(
+      int[] threads, double puLoad, ThreadUsage usage, Thresholds limits) {
     double busiest =
         Arrays.stream(threads).mapToDouble(thread -> usage.cpu[thread]).max().orElse(0);
-    double meanLife = Usage.sum(usage.life, threads) / threads.length;
+    double meanLife = ThreadUsage.sum(usage.life, threads) / threads.length;
     boolean tookTurns = puLoad < FULL * meanLife || puLoad > meanLife / FULL;
-    return Usage.sum(usage.cpu, threads) >= limits.coreLoad() * busiest && !tookTurns;
+    return ThreadUsage.sum(usage.cpu, threads) >= limits.coreLoad() * busiest && !tookTurns;
   }
 }

@@ -1,24 +1,26 @@
 package io.pinwatch.findings;
 
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Measurer;
 import io.pinwatch.measure.Spreads;
+import io.pinwatch.measure.SumCalculator;
 import io.pinwatch.measure.Team;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import java.util.Optional;
 
-/** Fires when the threads of one team are {@link Unevenness uneven}, and names the worst team. */
+/** Fires when the threads of one team are {@link UnevenPeers uneven}, and names the worst team. */
 final class ThreadImbalance implements NodeRule {
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    var measurer = new Measurer(crew);
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    var calculator = new SumCalculator(groups);
     Team worstTeam = null;
-    Unevenness worst = null;
+    UnevenPeers worst = null;
     double wasted = 0;
-    for (Team team : crew.teams()) {
-      Unevenness uneven =
-          team.members().length < 2 ? null : Unevenness.of(measurer.peers(team.members()), limits);
+    for (Team team : groups.teams()) {
+      UnevenPeers uneven =
+          team.members().length < 2
+              ? null
+              : UnevenPeers.of(calculator.peers(team.members()), limits);
       if (uneven != null) {
         wasted += Spreads.shortfall(uneven.spread());
         if (worst == null
@@ -31,7 +33,7 @@ final class ThreadImbalance implements NodeRule {
     if (worst == null || worstTeam == null) {
       return Optional.empty();
     }
-    boolean timed = crew.activity().timed();
+    boolean timed = groups.activity().timed();
     return worst
         .draft(Cause.THREADS, timed)
         .wasted(timed ? wasted : Double.NaN)
@@ -41,6 +43,6 @@ final class ThreadImbalance implements NodeRule {
                 + " threads of "
                 + worstTeam.process().label()
                 + worst.describe(),
-            Advice.to(crew, worstTeam.members()[0]).evenOutThreads() + worst.gain());
+            Advice.to(groups, worstTeam.members()[0]).evenOutThreads() + worst.gain());
   }
 }

@@ -1,6 +1,6 @@
 package io.pinwatch.findings;
 
-import io.pinwatch.measure.Member;
+import io.pinwatch.measure.ProcessInfo;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a process's OpenMP and BLAS variables say, and how to change them. */
-record ThreadSettings(Member process) {
+record ThreadSettings(ProcessInfo process) {
   static final String UNBIND = "`unset OMP_PROC_BIND OMP_PLACES`";
   private static final List<String> POOL_SIZES = List.of("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS");
 

@@ -1,8 +1,8 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Activity;
-import io.pinwatch.measure.Crew;
-import io.pinwatch.measure.Usage;
+import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.wire.Quota;
@@ -17,8 +17,8 @@ final class Throttling implements NodeRule {
   private static final int FEWEST_PERIODS = 3;
 
   @Override
-  public Optional<Finding> judge(Crew crew, Thresholds limits) {
-    Activity activity = crew.activity();
+  public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
+    Activity activity = groups.activity();
     Quota worst = null;
     for (Quota quota : activity.load().quotas()) {
       if (quota.getPeriods() >= FEWEST_PERIODS && (worst == null || share(quota) > share(worst))) {
@@ -28,37 +28,37 @@ final class Throttling implements NodeRule {
     if (worst == null || share(worst) < limits.throttledPeriods()) {
       return Optional.empty();
     }
-    Usage usage = crew.usage();
+    ThreadUsage usage = groups.usage();
     double span = activity.span();
-    double cpu = Usage.sum(usage.cpu, crew.threads()) + activity.load().unseen();
+    double cpu = ThreadUsage.sum(usage.cpu, groups.threads()) + activity.load().unseen();
     // Not every kernel counts throttled time as waiting. An ancestor's is ours by our share of it.
     double stopped =
         worst.getThrottled() / 1000.0 * Math.min(1, cpu / (worst.getLimitPus() * span));
     double demand =
-        Math.max(cpu + stopped, Arrays.stream(crew.workers()).mapToDouble(usage::demand).sum())
+        Math.max(cpu + stopped, Arrays.stream(groups.workers()).mapToDouble(usage::demand).sum())
             / span;
     if (demand < Rules.STEADY_DEMAND) {
       return Optional.empty();
     }
-    return new Draft(Cause.QUOTA)
+    return new FindingBuilder(Cause.QUOTA)
         .criticalIf(share(worst) >= 2 * limits.throttledPeriods())
         .evidence("throttled_period_ratio", share(worst))
         .evidence("limit_pus", worst.getLimitPus())
         .evidence("demand_pus", demand)
-        .evidence("workers", crew.workers().length)
+        .evidence("workers", groups.workers().length)
         .wasted(Math.max(0, demand * span - cpu))
         .saying(
             "A CPU limit of "
-                + Words.count(worst.getLimitPus(), "PU")
+                + Phrases.count(worst.getLimitPus(), "PU")
                 + (worst.getOnAncestor() ? " on a parent cgroup" : "")
                 + " stops the job in "
-                + Words.percent(share(worst))
+                + Phrases.percent(share(worst))
                 + " of its periods; with "
-                + Words.count(crew.workers().length, "working thread")
+                + Phrases.count(groups.workers().length, "working thread")
                 + ", it asks for "
-                + Words.count(demand, "PU")
+                + Phrases.count(demand, "PU")
                 + ".",
-            Advice.to(crew).fitQuota(worst, Math.min(demand, activity.place().capacity())));
+            Advice.to(groups).fitQuota(worst, Math.min(demand, activity.place().capacity())));
   }
 
   private static double share(Quota quota) {

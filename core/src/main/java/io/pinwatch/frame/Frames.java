@@ -46,7 +46,7 @@ public final class Frames {
   }
 
   /** Reads a frame, and checks everything that the analysis relies on. */
-  public static OpenFrame open(byte[] bytes) throws BadFrameException {
+  public static DecodedFrame open(byte[] bytes) throws BadFrameException {
     if (bytes.length < HEADER.length
         || bytes[0] != HEADER[0]
         || bytes[1] != HEADER[1]
@@ -65,10 +65,11 @@ public final class Frames {
       if (plain.length > MAX_BYTES) {
         throw new BadFrameException("it holds more than " + (MAX_BYTES >> 20) + " MiB", true, null);
       }
-      if (Census.isTooLarge(plain)) {
-        throw new BadFrameException("it has more than " + Census.MOST_PARTS + " parts", true, null);
+      if (FramePartCounter.isTooLarge(plain)) {
+        throw new BadFrameException(
+            "it has more than " + FramePartCounter.MOST_PARTS + " parts", true, null);
       }
-      return FrameRules.check(Frame.parseFrom(plain));
+      return FrameValidator.check(Frame.parseFrom(plain));
     } catch (IOException e) {
       throw new BadFrameException("it is cut short or damaged", false, e);
     } catch (IllegalArgumentException e) {

@@ -17,13 +17,13 @@ public final class PuBusy {
   private PuBusy() {}
 
   public static ByteString encode(int pus, IntToLongFunction millis) {
-    return Deltas.encode(pus, pu -> millis.applyAsLong(pu) / TICK_MILLIS % WRAP);
+    return DeltaCoding.encode(pus, pu -> millis.applyAsLong(pu) / TICK_MILLIS % WRAP);
   }
 
   /** In milliseconds. It is never negative, though the kernel's counters can step back a little. */
   public static long[] rise(ByteString earlier, ByteString later, int pus) {
-    long[] before = Deltas.decode(earlier, pus);
-    long[] rise = Deltas.decode(later, pus);
+    long[] before = DeltaCoding.decode(earlier, pus);
+    long[] rise = DeltaCoding.decode(later, pus);
     for (int pu = 0; pu < pus; pu++) {
       long ticks = (rise[pu] - before[pu]) & (WRAP - 1);
       rise[pu] = ticks < WRAP / 2 ? ticks * TICK_MILLIS : 0;

@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadRows {
   public static final long UNKNOWN = -1;
   static final long ONLY_LAST_PU = -2;
-  private static final Column[] COLUMNS = Column.values();
+  private static final ThreadColumn[] COLUMNS = ThreadColumn.values();
   private static final long FINE_MICROS = 100_000;
 
-  private final Table<Column> table;
+  private final LongTable<ThreadColumn> table;
   private final Dictionary<String> names = new Dictionary<>();
   private final Dictionary<PuSet> masks = new Dictionary<>();
 
   public ThreadRows(int capacity) {
-    table = new Table<>(COLUMNS, capacity);
+    table = new LongTable<>(COLUMNS, capacity);
   }
 
   /**
@@ -33,12 +33,12 @@ public final class ThreadRows {
       throw new IllegalArgumentException("a name or a mask is listed twice");
     }
     rows.table.resize(columns.getCount());
-    for (Column column : COLUMNS) {
+    for (ThreadColumn column : COLUMNS) {
       rows.table.decode(column, column.in(columns));
     }
     for (int row = 0; row < rows.size(); row++) {
-      rows.table.set(row, Column.CPU, micros(rows.table.get(row, Column.CPU)));
-      rows.table.set(row, Column.WAIT, micros(rows.table.get(row, Column.WAIT)));
+      rows.table.set(row, ThreadColumn.CPU, micros(rows.table.get(row, ThreadColumn.CPU)));
+      rows.table.set(row, ThreadColumn.WAIT, micros(rows.table.get(row, ThreadColumn.WAIT)));
     }
     return rows;
   }
@@ -46,11 +46,11 @@ public final class ThreadRows {
   public ThreadColumns encode() {
     var columns = ThreadColumns.newBuilder().setCount(size()).addAllNames(names.values());
     masks.values().forEach(mask -> columns.addMasks(mask.toString()));
-    for (Column column : COLUMNS) {
-      boolean time = column == Column.CPU || column == Column.WAIT;
+    for (ThreadColumn column : COLUMNS) {
+      boolean time = column == ThreadColumn.CPU || column == ThreadColumn.WAIT;
       column.set(
           columns,
-          Deltas.encode(
+          DeltaCoding.encode(
               size(), row -> time ? onWire(table.get(row, column)) : table.get(row, column)));
     }
     return columns.build();
@@ -67,17 +67,17 @@ public final class ThreadRows {
   /** Appends a thread; its other columns are then set through {@link #table}. */
   public int add(@Nullable String name, @Nullable PuSet mask, int lastPu) {
     int row = table.addRow();
-    table.set(row, Column.NAME, name == null ? UNKNOWN : names.indexOf(name));
-    table.set(row, Column.LAST_PU, lastPu);
+    table.set(row, ThreadColumn.NAME, name == null ? UNKNOWN : names.indexOf(name));
+    table.set(row, ThreadColumn.LAST_PU, lastPu);
     if (mask == null) {
-      table.set(row, Column.MASK, UNKNOWN);
+      table.set(row, ThreadColumn.MASK, UNKNOWN);
     } else {
-      table.set(row, Column.MASK, mask.isOnly(lastPu) ? ONLY_LAST_PU : masks.indexOf(mask));
+      table.set(row, ThreadColumn.MASK, mask.isOnly(lastPu) ? ONLY_LAST_PU : masks.indexOf(mask));
     }
     return row;
   }
 
-  public Table<Column> table() {
+  public LongTable<ThreadColumn> table() {
     return table;
   }
 
@@ -86,14 +86,14 @@ public final class ThreadRows {
   }
 
   public @Nullable String name(int row) {
-    int index = table.getInt(row, Column.NAME);
+    int index = table.getInt(row, ThreadColumn.NAME);
     return index == UNKNOWN ? null : names.get(index);
   }
 
   public @Nullable PuSet mask(int row) {
-    int index = table.getInt(row, Column.MASK);
+    int index = table.getInt(row, ThreadColumn.MASK);
     if (index == ONLY_LAST_PU) {
-      return PuSet.only(table.getInt(row, Column.LAST_PU));
+      return PuSet.only(table.getInt(row, ThreadColumn.LAST_PU));
     }
     return index == UNKNOWN ? null : masks.get(index);
   }

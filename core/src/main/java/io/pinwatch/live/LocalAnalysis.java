@@ -1,6 +1,10 @@
 package io.pinwatch.live;
 
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.live.job.JobTracker;
+import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.node.NodeTracker;
+import io.pinwatch.live.tables.RunAssembler;
 import io.pinwatch.run.Run;
 import io.pinwatch.wire.Frame;
 import java.util.HashMap;
@@ -13,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalAnalysis {
   private final Thresholds limits;
   private final Map<String, NodeTracker> nodes = new HashMap<>();
-  private final Map<String, Stint> stints = new LinkedHashMap<>();
+  private final Map<String, JobOnNode> jobsOnNodes = new LinkedHashMap<>();
   private final JobTracker job;
   private long now;
 
@@ -24,17 +28,19 @@ public final class LocalAnalysis {
 
   public void accept(Frame frame, long sampledAt) {
     now = Math.max(now, sampledAt);
-    for (Stint stint :
+    for (JobOnNode jobOnNode :
         nodes
             .computeIfAbsent(frame.getNode(), _ -> new NodeTracker())
-            .accept(frame, sampledAt, stints::get)) {
-      stints.put(stint.key(), stint);
-      job.accept(stint.summary(limits));
+            .accept(frame, sampledAt, jobsOnNodes::get)) {
+      jobsOnNodes.put(jobOnNode.key(), jobOnNode);
+      job.accept(jobOnNode.summary(limits));
     }
   }
 
   /** Null until a frame has held the job. */
   public @Nullable Run toRun(String name) {
-    return stints.isEmpty() ? null : job.toRun(name, List.copyOf(stints.values()), now);
+    return jobsOnNodes.isEmpty()
+        ? null
+        : RunAssembler.of(job, name, List.copyOf(jobsOnNodes.values()), now);
   }
 }

@@ -1,6 +1,6 @@
 package io.pinwatch.measure;
 
-import io.pinwatch.wire.Traits;
+import io.pinwatch.wire.JobTraits;
 import java.util.List;
 
 /**
@@ -11,15 +11,15 @@ import java.util.List;
  * @param timed false when the source gives shares in place of seconds
  */
 public record Activity(
-    Traits traits,
-    Place place,
+    JobTraits traits,
+    Allocation place,
     double span,
     boolean timed,
-    List<Member> processes,
-    Usage threads,
-    Load load) {
+    List<ProcessInfo> processes,
+    ThreadUsage threads,
+    NodeLoad load) {
 
-  public Member processOf(int thread) {
+  public ProcessInfo processOf(int thread) {
     return processes.get(threads.process[thread]);
   }
 }

@@ -8,7 +8,7 @@ import io.pinwatch.run.PuShare;
 import io.pinwatch.run.ThreadRun;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
-import io.pinwatch.wire.Traits;
+import io.pinwatch.wire.JobTraits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,9 +23,9 @@ public final class ReportedActivity {
         node.processes().stream().flatMap(process -> process.threads().stream()).toList();
     boolean timed = threads.stream().allMatch(thread -> thread.cpuSeconds() != null);
     var topology = new Topology(node.pus(), PuSet.EMPTY);
-    var usage = new Usage(threads.size());
+    var usage = new ThreadUsage(threads.size());
     var onPu = new IntDoubleHashMap();
-    var members = new ArrayList<Member>();
+    var members = new ArrayList<ProcessInfo>();
     Launcher launcher = Launcher.ofCommand(configuration.mpiCommand());
     double span = Double.NaN;
     int row = 0;
@@ -47,7 +47,7 @@ public final class ReportedActivity {
         row++;
       }
       members.add(
-          new Member(
+          new ProcessInfo(
               Objects.requireNonNullElse(process.pid(), 0),
               0,
               Objects.requireNonNullElse(process.name(), ""),
@@ -57,27 +57,27 @@ public final class ReportedActivity {
               configuration.environment()));
     }
     var traits =
-        Traits.newBuilder()
+        JobTraits.newBuilder()
             .setReport(true)
             .setCompute(true)
             .setLauncher(launcher == Launcher.NONE ? "" : launcher.name())
             .setOpenmp(
-                members.stream().anyMatch(Member::hasOpenMpVariable)
+                members.stream().anyMatch(ProcessInfo::hasOpenMpVariable)
                     || threads.stream().anyMatch(thread -> thread.ompThread() != null));
     PuSet allocation = node.allocation() == null ? PuSet.EMPTY : PuSet.parse(node.allocation());
     return new Activity(
         traits.build(),
-        Place.of(topology, allocation, 0),
+        Allocation.of(topology, allocation, 0),
         span,
         timed,
         members,
         usage,
-        Load.alone(onPu::get));
+        NodeLoad.alone(onPu::get));
   }
 
-  private static void fill(Usage usage, int row, ThreadRun thread, boolean timed) {
+  private static void fill(ThreadUsage usage, int row, ThreadRun thread, boolean timed) {
     usage.tid[row] = thread.tid();
-    usage.kin[row] = Usage.kinOf(thread.name());
+    usage.nameGroup[row] = ThreadUsage.nameGroupOf(thread.name());
     usage.mask[row] = thread.allowedPus() == null ? null : PuSet.parse(thread.allowedPus());
     usage.cpu[row] = Objects.requireNonNullElse(timed ? thread.cpuSeconds() : thread.share(), 0.0);
     usage.wait[row] = orNaN(thread.waitSeconds());
@@ -94,7 +94,7 @@ public final class ReportedActivity {
   }
 
   private static void place(
-      Usage usage, int row, ThreadRun thread, Topology topology, IntDoubleHashMap onPu) {
+      ThreadUsage usage, int row, ThreadRun thread, Topology topology, IntDoubleHashMap onPu) {
     usage.pu[row] = -1;
     if (thread.pus().isEmpty()) {
       return;

@@ -1,10 +1,10 @@
 package io.pinwatch.measure;
 
-import io.pinwatch.wire.Peers;
+import io.pinwatch.wire.PeerSums;
 import io.pinwatch.wire.Spread;
 import java.util.function.IntToDoubleFunction;
 
-/** Arithmetic on {@link Spread}s and {@link Peers}. */
+/** Arithmetic on {@link Spread}s and {@link PeerSums}. */
 public final class Spreads {
   private Spreads() {}
 
@@ -51,8 +51,8 @@ public final class Spreads {
         .build();
   }
 
-  static Peers add(Peers total, Peers more, double weight) {
-    return Peers.newBuilder()
+  static PeerSums add(PeerSums total, PeerSums more, double weight) {
+    return PeerSums.newBuilder()
         .setCpu(add(total.getCpu(), more.getCpu(), weight))
         .setUseful(add(total.getUseful(), more.getUseful(), weight))
         .setWait(total.getWait() + more.getWait() * weight)

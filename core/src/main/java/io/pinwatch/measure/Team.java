@@ -7,17 +7,17 @@ import java.util.function.IntPredicate;
  * Peers within one process: like-named workers that live at the same time. It may have one member.
  */
 public final class Team {
-  private final Member process;
+  private final ProcessInfo process;
   private final int[] members;
   private final double cpu;
 
-  Team(Member process, int[] members, Usage usage) {
+  Team(ProcessInfo process, int[] members, ThreadUsage usage) {
     this.process = process;
     this.members = members;
-    this.cpu = Usage.sum(usage.cpu, members);
+    this.cpu = ThreadUsage.sum(usage.cpu, members);
   }
 
-  public Member process() {
+  public ProcessInfo process() {
     return process;
   }
 
@@ -34,7 +34,7 @@ public final class Team {
    * starter, and older ones whose CPU time fits into that time, as a main thread's does when it
    * mostly works with the others.
    */
-  static int[] contemporaries(int[] workers, Usage usage) {
+  static int[] contemporaries(int[] workers, ThreadUsage usage) {
     double[] starts = new double[workers.length];
     Arrays.setAll(starts, i -> usage.start[workers[i]]);
     Arrays.sort(starts);
@@ -55,6 +55,6 @@ public final class Team {
             usage.start[thread] < start
                 && usage.start[thread] + usage.life[thread] >= start + life / 2
                 && usage.cpu[thread] <= life;
-    return Usage.filter(workers, onTime.or(olderPartner));
+    return ThreadUsage.filter(workers, onTime.or(olderPartner));
   }
 }

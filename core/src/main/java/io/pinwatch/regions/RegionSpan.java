@@ -1,7 +1,7 @@
 package io.pinwatch.regions;
 
+import io.pinwatch.wire.ProcessRegionTableState.Entry;
 import io.pinwatch.wire.ProcessRegions;
-import io.pinwatch.wire.RegionBookState.Entry;
 import io.pinwatch.wire.RegionSums;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -3,6 +3,8 @@ package io.pinwatch.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pinwatch.live.job.JobNodes;
+import io.pinwatch.live.node.Timeline;
 import io.pinwatch.run.Moment;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Pu;
@@ -49,7 +51,7 @@ class ChangeTest {
 
   @Test
   void aNodeThatAJobLeavesAndComesBackToIsListedOnceAndOldStaysAreFolded() {
-    int stays = 3 * Presence.MOST_ENDED;
+    int stays = 3 * JobNodes.MOST_ENDED;
     var head = new SimulatedNode("head", 8).runs("job", "ada", 1, 1, 1, 5 * stays + 1);
     for (int stay = 0; stay < stays; stay++) {
       node.runs("job", "ada", 2, 2, 5 * stay + 1, 5 * stay + 3);
@@ -63,7 +65,7 @@ class ChangeTest {
     assertThat(run.metrics().nodes()).isEqualTo(2);
     assertThat(run.nodes()).extracting(Node::name).containsExactly("head", "n1");
     assertThat(run.nodes().getLast().metrics().threads())
-        .isBetween(Presence.MOST_ENDED, 2 * Presence.MOST_ENDED + 2);
+        .isBetween(JobNodes.MOST_ENDED, 2 * JobNodes.MOST_ENDED + 2);
     assertThat(run.notes()).anyMatch(note -> note.contains("not listed"));
   }
 

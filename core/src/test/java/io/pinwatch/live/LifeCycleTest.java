@@ -7,6 +7,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.PuBusy;
+import io.pinwatch.live.job.JobTracker;
+import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.node.NodeTracker;
+import io.pinwatch.live.node.ThreadTotals;
+import io.pinwatch.live.tables.RunAssembler;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Run;
@@ -131,7 +136,7 @@ class LifeCycleTest {
 
   @Test
   void manyEndedThreadsAreFoldedIntoExactTotals() {
-    int threads = 3 * Ledger.MOST_ENDED;
+    int threads = 3 * ThreadTotals.MOST_ENDED;
     node.job("job", "ada", 1, 61)
         .threads(
             threads,
@@ -155,20 +160,21 @@ class LifeCycleTest {
         .threads(1, (thread, _) -> thread.on(2).hops(3, 4).runs(0.05));
     var tracker = new NodeTracker();
     var job = new JobTracker(Thresholds.DEFAULTS);
-    var stints = new HashMap<String, Stint>();
+    var jobsOnNodes = new HashMap<String, JobOnNode>();
     for (int second = 0; second <= 30; second++) {
-      for (Stint stint : tracker.accept(node.frame(second), second * 1000L, stints::get)) {
-        stints.put(stint.key(), stint);
-        job.accept(stint.summary(Thresholds.DEFAULTS));
+      for (JobOnNode jobOnNode :
+          tracker.accept(node.frame(second), second * 1000L, jobsOnNodes::get)) {
+        jobsOnNodes.put(jobOnNode.key(), jobOnNode);
+        job.accept(jobOnNode.summary(Thresholds.DEFAULTS));
       }
       if (second == 10) {
         tracker = NodeTracker.parse(tracker.toBytes());
         job = JobTracker.parse(job.toBytes(), Thresholds.DEFAULTS);
-        stints.replaceAll((_, stint) -> Stint.parse(stint.toBytes()));
+        jobsOnNodes.replaceAll((_, jobOnNode) -> JobOnNode.parse(jobOnNode.toBytes()));
       }
     }
 
-    Run restored = job.toRun("job", List.copyOf(stints.values()), 30_000);
+    Run restored = RunAssembler.of(job, "job", List.copyOf(jobsOnNodes.values()), 30_000);
 
     assertThat(restored)
         .usingRecursiveComparison()
@@ -179,6 +185,7 @@ class LifeCycleTest {
 
   @Test
   void stateOfANewerFormatIsRefused() {
-    assertThatThrownBy(() -> Stint.parse(new byte[] {2})).hasMessageContaining("newer Pinwatch");
+    assertThatThrownBy(() -> JobOnNode.parse(new byte[] {2}))
+        .hasMessageContaining("newer Pinwatch");
   }
 }

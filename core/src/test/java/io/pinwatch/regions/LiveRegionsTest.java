@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
-import io.pinwatch.frame.Column;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.frame.Machines;
 import io.pinwatch.frame.PuBusy;
+import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.live.LocalAnalysis;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
@@ -85,7 +85,7 @@ class LiveRegionsTest {
       throws Exception {
     var analysis = new LocalAnalysis(Thresholds.DEFAULTS);
     for (int second = 1; second <= SECONDS; second++) {
-      ProcessSample.Builder process = RegionBookTest.process(100, 0, second).toBuilder();
+      ProcessSample.Builder process = ProcessRegionTableTest.process(100, 0, second).toBuilder();
       edit.accept(process.getRegionsBuilder().getRegionsBuilder(0));
       for (String node : nodes) {
         Frame frame = frame(node, second * 1000L, process.build(), workerBusy);
@@ -99,18 +99,21 @@ class LiveRegionsTest {
     var threads = new ThreadRows(2);
     for (int thread = 0; thread < 2; thread++) {
       threads.add("solver", PuSet.parse("" + thread), thread);
-      threads.table().set(thread, Column.TID, process.getPid() + thread);
-      threads.table().set(thread, Column.END, ThreadRows.UNKNOWN);
+      threads.table().set(thread, ThreadColumn.TID, process.getPid() + thread);
+      threads.table().set(thread, ThreadColumn.END, ThreadRows.UNKNOWN);
       threads
           .table()
-          .set(thread, Column.CPU, 1000 * (thread == 0 ? uptime : (long) (uptime * workerBusy)));
+          .set(
+              thread,
+              ThreadColumn.CPU,
+              1000 * (thread == 0 ? uptime : (long) (uptime * workerBusy)));
     }
     return Frame.newBuilder()
         .setNode(node)
         .setBootId(node)
         .setNumber(uptime)
         .setUptime(uptime)
-        .setMachine(Machines.encode(MACHINE))
+        .setMachine(TopologyCoding.encode(MACHINE))
         .setPuBusy(PuBusy.encode(2, _ -> 0))
         .addJobs(
             JobSample.newBuilder()

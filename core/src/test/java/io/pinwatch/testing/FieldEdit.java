@@ -5,7 +5,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import io.pinwatch.frame.Deltas;
+import io.pinwatch.frame.DeltaCoding;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.Machine;
 import java.io.UncheckedIOException;
@@ -119,8 +119,8 @@ public record FieldEdit(int field, int entry, int value) {
     Message counted = owner instanceof Frame frame ? machine(frame.getMachine()) : owner;
     int count = (int) counted.getField(counted.getDescriptorForType().findFieldByName("count"));
     try {
-      long[] old = Deltas.decode(column, Math.clamp(count, 0, 100));
-      return Deltas.encode(
+      long[] old = DeltaCoding.decode(column, Math.clamp(count, 0, 100));
+      return DeltaCoding.encode(
           old.length, at -> entry >= 128 || at == entry % old.length ? whole : old[at]);
     } catch (IllegalArgumentException _) {
       // An earlier edit has changed the count.

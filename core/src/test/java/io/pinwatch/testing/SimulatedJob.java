@@ -1,7 +1,7 @@
 package io.pinwatch.testing;
 
-import io.pinwatch.frame.Column;
-import io.pinwatch.frame.Table;
+import io.pinwatch.frame.LongTable;
+import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -144,17 +144,17 @@ public final class SimulatedJob {
     int row = rows.add(thread.name, thread.mask.size() == 1 ? PuSet.only(pu) : thread.mask, pu);
     long start = Math.round(thread.born * 1000);
     long until = Math.round(Math.min(second, thread.dies) * 1000);
-    Table<Column> table = rows.table();
-    table.set(row, Column.PROCESS, process);
-    table.set(row, Column.TID, thread.tid);
-    table.set(row, Column.START, start);
-    table.set(row, Column.END, thread.dies <= second ? until : ThreadRows.UNKNOWN);
-    table.set(row, Column.CPU, 1000 * thread.cpu(second));
-    table.set(row, Column.WAIT, 1000 * thread.waited(second));
-    table.set(row, Column.MIGRATIONS, thread.hops * (until - start) / 1000);
+    LongTable<ThreadColumn> table = rows.table();
+    table.set(row, ThreadColumn.PROCESS, process);
+    table.set(row, ThreadColumn.TID, thread.tid);
+    table.set(row, ThreadColumn.START, start);
+    table.set(row, ThreadColumn.END, thread.dies <= second ? until : ThreadRows.UNKNOWN);
+    table.set(row, ThreadColumn.CPU, 1000 * thread.cpu(second));
+    table.set(row, ThreadColumn.WAIT, 1000 * thread.waited(second));
+    table.set(row, ThreadColumn.MIGRATIONS, thread.hops * (until - start) / 1000);
     table.set(
         row,
-        Column.LONGEST_STAY,
+        ThreadColumn.LONGEST_STAY,
         thread.hops > 0 ? Math.min(until - start, 1000 / thread.hops) : until - start);
     return row;
   }

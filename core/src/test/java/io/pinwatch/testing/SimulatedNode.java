@@ -1,8 +1,8 @@
 package io.pinwatch.testing;
 
 import com.google.protobuf.ByteString;
-import io.pinwatch.frame.Machines;
 import io.pinwatch.frame.PuBusy;
+import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Frame;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ public final class SimulatedNode {
   public SimulatedNode(String name, Topology topology) {
     this.name = name;
     this.topology = topology;
-    this.machine = Machines.encode(topology);
+    this.machine = TopologyCoding.encode(topology);
   }
 
   /** The job is in the frames of these seconds, both included. */

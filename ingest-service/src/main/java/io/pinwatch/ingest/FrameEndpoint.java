@@ -21,30 +21,31 @@ import org.jspecify.annotations.Nullable;
 /** {@code POST /api/v1/frames}: one frame from a collector. */
 @Singleton
 class FrameEndpoint {
-  private static final Door.Limits LIMITS =
-      new Door.Limits(Frames.MAX_BYTES, Duration.ofSeconds(10), 64 << 20);
+  private static final BoundedBodyHandler.Limits LIMITS =
+      new BoundedBodyHandler.Limits(Frames.MAX_BYTES, Duration.ofSeconds(10), 64 << 20);
   private static final Pattern MILLISECONDS = Pattern.compile("[0-9]{1,12}");
 
-  private final Events events;
-  private final CatchUp catchUp;
-  private final Pulse pulse = new Pulse(System::nanoTime);
+  private final RecordWriter events;
+  private final OldFrameLimiter oldFrames;
+  private final PauseDetector pauseDetector = new PauseDetector(System::nanoTime);
 
-  FrameEndpoint(Events events, @ConfigProperty(name = "pinwatch.catch-up-rate") int catchUpRate) {
+  FrameEndpoint(
+      RecordWriter events, @ConfigProperty(name = "pinwatch.catch-up-rate") int catchUpRate) {
     this.events = events;
-    this.catchUp = new CatchUp(catchUpRate, System::nanoTime);
+    this.oldFrames = new OldFrameLimiter(catchUpRate, System::nanoTime);
   }
 
   void route(@Observes Router router, MeterRegistry meters, Vertx vertx) {
-    vertx.setPeriodic(Pulse.PERIOD.toMillis(), _ -> pulse.beat());
-    new Door("frame", LIMITS, meters, this::take).open(router, "/api/v1/frames");
+    vertx.setPeriodic(PauseDetector.PERIOD.toMillis(), _ -> pauseDetector.beat());
+    new BoundedBodyHandler("frame", LIMITS, meters, this::take).open(router, "/api/v1/frames");
   }
 
   private Future<?> take(RoutingContext context, byte[] body) {
     long age = age(context.request().getHeader(Frames.AGE_HEADER));
-    if (!pulse.beat()) {
+    if (!pauseDetector.beat()) {
       throw new Rejection(Reason.UNAVAILABLE, "the service was paused; try again");
     }
-    if (!catchUp.admits(age)) {
+    if (!oldFrames.admits(age)) {
       throw new Rejection(Reason.DEFERRED, "too many old frames are arriving; try again");
     }
     long sampledAt = System.currentTimeMillis() - age;

@@ -26,22 +26,22 @@ import java.util.stream.IntStream;
 /** {@code POST /api/v1/reports}: a report file, each of whose runs becomes a job. */
 @Singleton
 class ReportEndpoint {
-  private static final Door.Limits LIMITS =
-      new Door.Limits(Reports.MAX_BYTES, Duration.ofMinutes(5), Reports.MAX_BYTES);
+  private static final BoundedBodyHandler.Limits LIMITS =
+      new BoundedBodyHandler.Limits(Reports.MAX_BYTES, Duration.ofMinutes(5), Reports.MAX_BYTES);
 
-  private final Events events;
+  private final RecordWriter events;
   // One at a time, since a report takes many times its size while it is read.
   private final WorkerExecutor reader;
 
   private record Upload(UploadId id, int runs, ByteString event) {}
 
-  ReportEndpoint(Events events, Vertx vertx) {
+  ReportEndpoint(RecordWriter events, Vertx vertx) {
     this.events = events;
     this.reader = vertx.createSharedWorkerExecutor("report-reader", 1);
   }
 
   void route(@Observes Router router, MeterRegistry meters) {
-    new Door("report", LIMITS, meters, this::take).open(router, "/api/v1/reports");
+    new BoundedBodyHandler("report", LIMITS, meters, this::take).open(router, "/api/v1/reports");
   }
 
   private Future<?> take(RoutingContext context, byte[] body) {

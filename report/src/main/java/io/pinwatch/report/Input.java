@@ -29,10 +29,10 @@ public final class Input {
   private static final Pattern HTML = Pattern.compile("\\s*+<[!?a-zA-Z]");
 
   public final String name;
-  public final Allowance allowance;
+  public final ReadBudget allowance;
   final byte[] content;
 
-  Input(String name, byte[] content, Allowance allowance) {
+  Input(String name, byte[] content, ReadBudget allowance) {
     this.name = name;
     this.content = content;
     this.allowance = allowance;
@@ -47,7 +47,7 @@ public final class Input {
                 ? Files.readAllBytes(path)
                 : in.readNBytes(MAX_FILE_BYTES + 1);
         if (content.length <= MAX_FILE_BYTES) {
-          return new Input(path.toString(), content, Allowance.ofFile());
+          return new Input(path.toString(), content, ReadBudget.ofFile());
         }
       }
       throw ReportException.beyondLimit(

@@ -35,7 +35,7 @@ public final class Reports {
    */
   public static List<Run> read(String name, byte[] content) {
     var reports = new Reports();
-    reports.add(new Input(name, content, Allowance.ofUpload()));
+    reports.add(new Input(name, content, ReadBudget.ofUpload()));
     List<Run> runs = reports.result(name);
     if (runs.size() > MAX_RUNS) {
       throw tooManyRuns(name);

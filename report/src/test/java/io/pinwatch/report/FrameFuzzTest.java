@@ -6,10 +6,10 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.live.JobTracker;
-import io.pinwatch.live.NodeTracker;
-import io.pinwatch.live.Runs;
-import io.pinwatch.live.Stint;
+import io.pinwatch.live.job.JobTracker;
+import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.node.NodeTracker;
+import io.pinwatch.live.tables.RunAssembler;
 import io.pinwatch.testing.FieldEdit;
 import io.pinwatch.testing.FuzzTarget;
 import io.pinwatch.testing.SampleNode;
@@ -59,24 +59,25 @@ class FrameFuzzTest extends FuzzTarget {
     }
     var node = new NodeTracker();
     var job = new JobTracker(Thresholds.DEFAULTS);
-    var stints = new LinkedHashMap<String, Stint>();
+    var jobsOnNodes = new LinkedHashMap<String, JobOnNode>();
     long now = 0;
     for (Frame frame : frames) {
       now += 1000;
-      for (Stint stint : node.accept(frame, now, stints::get)) {
-        stints.put(stint.key(), stint);
-        var _ = stint.dueSnapshot();
-        job.accept(stint.summary(Thresholds.DEFAULTS));
-        assertThat(Runs.jobOf(job.status("job")).id()).isEqualTo("job");
+      for (JobOnNode jobOnNode : node.accept(frame, now, jobsOnNodes::get)) {
+        jobsOnNodes.put(jobOnNode.key(), jobOnNode);
+        var _ = jobOnNode.dueSnapshot();
+        job.accept(jobOnNode.summary(Thresholds.DEFAULTS));
+        assertThat(RunAssembler.jobOf(job.status("job")).id()).isEqualTo("job");
       }
       if (now == RESTART_AT) {
         node = NodeTracker.parse(node.toBytes());
         job = JobTracker.parse(job.toBytes(), Thresholds.DEFAULTS);
-        stints.replaceAll((_, stint) -> Stint.parse(stint.toBytes()));
+        jobsOnNodes.replaceAll((_, jobOnNode) -> JobOnNode.parse(jobOnNode.toBytes()));
       }
     }
-    if (!stints.isEmpty()) {
-      Renderings.check(List.of(job.toRun("job", List.copyOf(stints.values()), now)));
+    if (!jobsOnNodes.isEmpty()) {
+      Renderings.check(
+          List.of(RunAssembler.of(job, "job", List.copyOf(jobsOnNodes.values()), now)));
     }
   }
 

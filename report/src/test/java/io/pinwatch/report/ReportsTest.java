@@ -1,11 +1,11 @@
 package io.pinwatch.report;
 
-import static io.pinwatch.report.maqao.Pages.BY_PU;
-import static io.pinwatch.report.maqao.Pages.CATEGORIES;
-import static io.pinwatch.report.maqao.Pages.SAMPLES;
-import static io.pinwatch.report.maqao.Pages.TOPOLOGY;
-import static io.pinwatch.report.maqao.Pages.html;
-import static io.pinwatch.report.maqao.Pages.thread;
+import static io.pinwatch.report.maqao.SamplePages.BY_PU;
+import static io.pinwatch.report.maqao.SamplePages.CATEGORIES;
+import static io.pinwatch.report.maqao.SamplePages.SAMPLES;
+import static io.pinwatch.report.maqao.SamplePages.TOPOLOGY;
+import static io.pinwatch.report.maqao.SamplePages.html;
+import static io.pinwatch.report.maqao.SamplePages.thread;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -37,12 +37,12 @@ final class DataFolder implements AutoCloseable {
       Files.createDirectories(root);
       FileChannel lock = FileChannel.open(root.resolve("lock"), CREATE, WRITE);
       if (lock.tryLock() == null) {
-        throw new Refusal(
+        throw new StartupException(
             "another pinwatch up uses " + root + "; stop it, or choose another --data");
       }
       return new DataFolder(root.toAbsolutePath(), lock);
     } catch (IOException e) {
-      throw new Refusal(
+      throw new StartupException(
           "cannot write to the data folder %s (%s); choose another --data".formatted(root, why(e)));
     }
   }

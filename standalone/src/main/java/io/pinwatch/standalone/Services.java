@@ -33,7 +33,7 @@ class Services {
     Streams streams = LISTENING.join();
     while (!streams.isReady()) {
       if (streams.hasStopped()) {
-        throw new Refusal("the analysis has stopped");
+        throw new StartupException("the analysis has stopped");
       }
       Thread.sleep(20);
     }

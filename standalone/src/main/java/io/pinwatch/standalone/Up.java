@@ -2,7 +2,7 @@ package io.pinwatch.standalone;
 
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.Formats;
-import io.pinwatch.service.Links;
+import io.pinwatch.service.Urls;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -57,7 +57,7 @@ public final class Up implements Callable<Integer> {
             .setExpandAtFiles(false)
             .setParameterExceptionHandler((e, _) -> refuse(e.getMessage() + "; see up --help"))
             .setExecutionExceptionHandler(
-                (e, _, _) -> refuse(e instanceof Refusal ? e.getMessage() : e.toString()))
+                (e, _, _) -> refuse(e instanceof StartupException ? e.getMessage() : e.toString()))
             .execute(args));
   }
 
@@ -70,30 +70,30 @@ public final class Up implements Callable<Integer> {
   public Integer call() throws IOException {
     check();
     try (DataFolder folder = DataFolder.open(data)) {
-      return new Station(this, folder).run();
+      return new Supervisor(this, folder).run();
     }
   }
 
   private void check() {
     if (demo && pid != null) {
-      throw new Refusal("--demo watches its own workloads, so it cannot go with --pid");
+      throw new StartupException("--demo watches its own workloads, so it cannot go with --pid");
     }
     if (pid != null && (pid < 1 || ProcessHandle.of(pid).isEmpty())) {
-      throw new Refusal("there is no process " + pid);
+      throw new StartupException("there is no process " + pid);
     }
     if (port < 1 || port > 65_535) {
-      throw new Refusal("--port must be 1 to 65535");
+      throw new StartupException("--port must be 1 to 65535");
     }
     try {
-      alertmanagers.forEach(url -> Links.checked("--alertmanager", url));
+      alertmanagers.forEach(url -> Urls.checked("--alertmanager", url));
       var _ = Thresholds.from(System::getenv);
     } catch (IllegalArgumentException e) {
-      throw new Refusal(String.valueOf(e.getMessage()));
+      throw new StartupException(String.valueOf(e.getMessage()));
     }
     try {
       new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
     } catch (IOException e) {
-      throw new Refusal(
+      throw new StartupException(
           "cannot listen on port %s (%s); choose another --port".formatted(port, e.getMessage()));
     }
   }

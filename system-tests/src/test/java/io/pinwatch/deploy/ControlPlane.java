@@ -2,7 +2,7 @@ package io.pinwatch.deploy;
 
 import static io.pinwatch.deploy.Sandbox.join;
 import static io.pinwatch.deploy.Sandbox.words;
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

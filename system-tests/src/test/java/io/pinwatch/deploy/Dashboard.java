@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Fills a dashboard's variables in and runs its queries, as Grafana would. */
-record Dashboard(JsonObject json, Prometheus prometheus) {
+record Dashboard(JsonObject json, PrometheusClient prometheus) {
   private static final Pattern VARIABLE = Pattern.compile("\\$(\\w+)");
   private static final Pattern LABEL_VALUES = Pattern.compile("label_values\\((.*), (\\w+)\\)");
 

@@ -200,7 +200,7 @@ class PackageIT {
 
     try (Program alertmanager = startService(services.getJsonObject("alertmanager"));
         Program server = startService(services.getJsonObject("prometheus"))) {
-      var prometheus = new Prometheus(sandbox, "http://127.0.0.1:9090");
+      var prometheus = new PrometheusClient(sandbox, "http://127.0.0.1:9090");
       sandbox.awaitAnswer("http://127.0.0.1:9093/-/ready", alertmanager);
       Sandbox.await(
           server, () -> assertThat(prometheus.values("up{job='pinwatch'}")).containsExactly(1.0));

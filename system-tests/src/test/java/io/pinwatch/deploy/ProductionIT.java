@@ -3,7 +3,7 @@ package io.pinwatch.deploy;
 import static io.pinwatch.deploy.ControlPlane.MANIFESTS;
 import static io.pinwatch.deploy.Json.objects;
 import static io.pinwatch.deploy.Json.text;
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.system.Program;

@@ -2,9 +2,9 @@ package io.pinwatch.deploy;
 
 import static io.pinwatch.deploy.ControlPlane.MANIFESTS;
 import static io.pinwatch.deploy.Json.text;
+import static io.pinwatch.system.HttpEndpoint.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventuallyWhile;
 import static io.pinwatch.system.Program.CHECKOUT;
-import static io.pinwatch.system.Site.eventually;
-import static io.pinwatch.system.Site.eventuallyWhile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.system.Program;
@@ -32,7 +32,7 @@ class QuickstartIT {
   private static Sandbox sandbox;
   private static ControlPlane cluster;
   private static Kubelet kubelet;
-  private static Prometheus prometheus;
+  private static PrometheusClient prometheus;
   private static Program webhook;
 
   @BeforeAll
@@ -65,7 +65,7 @@ class QuickstartIT {
     webhook = sandbox.start(Map.of(), Brokers.java(Webhook.class.getName(), Sandbox.GATEWAY));
     Brokers.awaitListening(sandbox, broker, kafka.address(), kafka.port("kafka"));
     kubelet.start("ingest", "analysis", "alert", "prometheus", "alertmanager", "collector");
-    prometheus = new Prometheus(sandbox, kubelet.pod("prometheus").url(""));
+    prometheus = new PrometheusClient(sandbox, kubelet.pod("prometheus").url(""));
     kubelet.start("stacked", "brief");
     startOpenMpJob();
     eventually().until(() -> !alertsOf("brief").isEmpty());

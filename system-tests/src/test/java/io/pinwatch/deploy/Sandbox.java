@@ -1,6 +1,6 @@
 package io.pinwatch.deploy;
 
-import static io.pinwatch.system.Site.eventuallyWhile;
+import static io.pinwatch.system.HttpEndpoint.eventuallyWhile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.system.Program;

@@ -1,7 +1,7 @@
 package io.pinwatch.deploy;
 
 import static io.pinwatch.deploy.Sandbox.join;
-import static io.pinwatch.system.Site.eventuallyWhile;
+import static io.pinwatch.system.HttpEndpoint.eventuallyWhile;
 import static io.pinwatch.testing.Replay.only;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,7 +14,7 @@ import io.pinwatch.run.Run;
 import io.pinwatch.system.Cores;
 import io.pinwatch.system.Fixes;
 import io.pinwatch.system.Program;
-import io.pinwatch.system.Up;
+import io.pinwatch.system.RunningUp;
 import io.pinwatch.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ class SlurmIT {
         sandbox.start(
             Map.of(
                 "PINWATCH_TOKEN",
-                Up.TOKEN,
+                RunningUp.TOKEN,
                 "PINWATCH_IDLE_SECONDS",
                 "8",
                 "PINWATCH_WINDOW_SECONDS",
@@ -119,7 +119,7 @@ class SlurmIT {
   }
 
   private static Run job(String id) {
-    String json = sandbox.get(URL + "/api/v1/jobs/" + id, "--oauth2-bearer", Up.TOKEN);
+    String json = sandbox.get(URL + "/api/v1/jobs/" + id, "--oauth2-bearer", RunningUp.TOKEN);
     return RunJson.read(id, json.getBytes(UTF_8)).getFirst();
   }
 }

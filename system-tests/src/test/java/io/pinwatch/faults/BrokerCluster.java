@@ -1,9 +1,9 @@
 package io.pinwatch.faults;
 
 import io.pinwatch.deploy.Brokers;
+import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Kafka;
 import io.pinwatch.system.Program;
-import io.pinwatch.system.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ import org.apache.kafka.common.Uuid;
 
 /** Kafka brokers as processes of their own, each of them a controller too. */
 final class BrokerCluster implements AutoCloseable {
-  private final List<Part> parts = new ArrayList<>();
+  private final List<FaultTarget> parts = new ArrayList<>();
   private final Kafka kafka;
 
   /** Starts them without waiting. */
@@ -57,19 +57,19 @@ final class BrokerCluster implements AutoCloseable {
           "PLAINTEXT://%s,CONTROLLER://%s".formatted(addresses.get(id), addresses.get(count + id)));
       List<String> command = Brokers.prepare(home, settings);
       Supplier<Program> start = () -> Program.start(home, Map.of(), command);
-      parts.add(new Part(home, start.get(), start));
+      parts.add(new FaultTarget(home, start.get(), start));
     }
   }
 
   void awaitAll() {
     try (Admin admin = Admin.create(new HashMap<>(kafka.settings()))) {
-      Site.eventually()
-          .failFast(() -> parts.forEach(Part::supervise))
+      HttpEndpoint.eventually()
+          .failFast(() -> parts.forEach(FaultTarget::supervise))
           .until(() -> admin.describeCluster().nodes().get().size() == parts.size());
     }
   }
 
-  List<Part> parts() {
+  List<FaultTarget> parts() {
     return parts;
   }
 
@@ -79,6 +79,6 @@ final class BrokerCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    parts.forEach(Part::close);
+    parts.forEach(FaultTarget::close);
   }
 }

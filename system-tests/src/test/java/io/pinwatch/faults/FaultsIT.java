@@ -8,7 +8,7 @@ import io.pinwatch.faults.SimulatedCluster.Job;
 import io.pinwatch.faults.SimulatedCluster.Node;
 import io.pinwatch.run.Run;
 import io.pinwatch.run.ThreadRun;
-import io.pinwatch.system.Site;
+import io.pinwatch.system.HttpEndpoint;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,8 +46,8 @@ class FaultsIT {
   @Test
   void totalsAreTheKnownOnesApartFromCountedDrops() throws Exception {
     System.out.printf("Seed %d. The logs are in %s, and stay if it fails.%n", SEED, folder);
-    try (var workload = new Workload(folder);
-        var rig = new Rig(folder)) {
+    try (var workload = new LightJob(folder);
+        var rig = new TestDeployment(folder)) {
       rig.start(SEED, BROKERS, REPLICAS, workload.pid());
       var plan = new Plan(SEED, FAULTS, LONGEST, rig);
       int end = plan.seconds();
@@ -58,7 +58,7 @@ class FaultsIT {
 
         await(rig, () -> assertNoFrameVanished(rig, cluster, end));
         Map<String, Totals> known = known(cluster, end);
-        for (Site replica : rig.analysisSites()) {
+        for (HttpEndpoint replica : rig.analysisSites()) {
           await(rig, () -> assertSame(listed(replica), known));
           await(rig, () -> assertMatchesTheKernel(replica, workload));
         }
@@ -79,15 +79,15 @@ class FaultsIT {
             recovery,
             arrivals.distinct(),
             arrivals.repeated(),
-            arrivals.gaps(Rig.REAL_NODE)
+            arrivals.gaps(TestDeployment.REAL_NODE)
                 + cluster.nodes().stream().mapToInt(node -> arrivals.missingUpTo(end, node)).sum(),
             rig.values(DROPPED).stream().mapToDouble(each -> each).sum());
       }
     }
   }
 
-  private static void await(Rig rig, ThrowingRunnable assertion) {
-    Site.eventually()
+  private static void await(TestDeployment rig, ThrowingRunnable assertion) {
+    HttpEndpoint.eventually()
         .atMost(Duration.ofMinutes(2))
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofSeconds(2))
@@ -96,13 +96,15 @@ class FaultsIT {
         .untilAsserted(assertion);
   }
 
-  private void assertNoFrameVanished(Rig rig, SimulatedCluster cluster, int end) throws Exception {
+  private void assertNoFrameVanished(TestDeployment rig, SimulatedCluster cluster, int end)
+      throws Exception {
     Stream.concat(
-            cluster.nodes().stream().map(Node::spool), Stream.of(rig.disk().resolve(Rig.REAL_NODE)))
+            cluster.nodes().stream().map(Node::spool),
+            Stream.of(rig.disk().resolve(TestDeployment.REAL_NODE)))
         .forEach(spool -> assertThat(Host.list(spool)).noneMatch(name -> name.endsWith(".frame")));
     arrivals = new Arrivals(rig.kafka());
     for (Node node : cluster.nodes()) {
-      long dropped = node.courier().dropped();
+      long dropped = node.frameSender().dropped();
       assertThat(arrivals.of(node).length()).as(node.name()).isGreaterThan(end + 1);
       assertThat(arrivals.missingUpTo(end, node))
           .as(node.name())
@@ -137,7 +139,7 @@ class FaultsIT {
     return known;
   }
 
-  private static Map<String, Totals> listed(Site replica) {
+  private static Map<String, Totals> listed(HttpEndpoint replica) {
     var listed = new TreeMap<String, Totals>();
     for (int offset = 0, total = 1; offset < total; offset += PAGE) {
       JsonObject page =
@@ -171,30 +173,35 @@ class FaultsIT {
         .isEmpty();
   }
 
-  private static void assertMatchesTheKernel(Site replica, Workload workload) throws IOException {
-    assertThat(replica.json("/api/v1/jobs?node=" + Rig.REAL_NODE).getInteger("total")).isOne();
-    assertThat(replica.job(Workload.JOB)).isPresent();
-    Run run = replica.job(Workload.JOB).orElseThrow();
+  private static void assertMatchesTheKernel(HttpEndpoint replica, LightJob workload)
+      throws IOException {
+    assertThat(replica.json("/api/v1/jobs?node=" + TestDeployment.REAL_NODE).getInteger("total"))
+        .isOne();
+    assertThat(replica.job(LightJob.JOB)).isPresent();
+    Run run = replica.job(LightJob.JOB).orElseThrow();
     assertThat(run.metrics().threads()).isOne();
     assertThat(run.metrics().cpuSeconds()).isCloseTo(workload.cpuSeconds(), within(0.002));
   }
 
-  private void assertSeries(Rig rig, SimulatedCluster cluster, Map<String, Totals> known) {
+  private void assertSeries(
+      TestDeployment rig, SimulatedCluster cluster, Map<String, Totals> known) {
     assertThat(rig.values("pinwatch_job_cpu_seconds_total", quoted(SimulatedCluster.LASTING_JOB)))
         .containsExactly(known.get(SimulatedCluster.LASTING_JOB).cpuMillis() / 1e3);
     for (Node node : cluster.nodes()) {
       assertThat(rig.values(DROPPED, quoted(node.name())))
-          .containsExactly((double) node.courier().dropped());
+          .containsExactly((double) node.frameSender().dropped());
     }
     // A kill may take the frame that is in memory with it, and nobody is left to count that.
-    int kills = arrivals.collectors(Rig.REAL_NODE) - 1;
-    assertThat(rig.values(DROPPED, quoted(Rig.REAL_NODE)))
+    int kills = arrivals.collectors(TestDeployment.REAL_NODE) - 1;
+    assertThat(rig.values(DROPPED, quoted(TestDeployment.REAL_NODE)))
         .singleElement()
-        .matches(dropped -> arrivals.gaps(Rig.REAL_NODE) <= dropped + kills, "covers the gaps");
+        .matches(
+            dropped -> arrivals.gaps(TestDeployment.REAL_NODE) <= dropped + kills,
+            "covers the gaps");
   }
 
   /** Threads are stored apart from their job's totals, and so can be lost apart from them. */
-  private static void assertThreadsAddUp(Rig rig, Map<String, Totals> known) {
+  private static void assertThreadsAddUp(TestDeployment rig, Map<String, Totals> known) {
     known.forEach(
         (id, totals) -> {
           var replicas = rig.analysisSites();

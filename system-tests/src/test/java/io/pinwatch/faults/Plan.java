@@ -26,14 +26,14 @@ final class Plan {
 
   private final Random random;
   private final List<Step> steps = new ArrayList<>();
-  private final Map<Part, Long> freeAt = new HashMap<>();
+  private final Map<FaultTarget, Long> freeAt = new HashMap<>();
   private final long longest;
   private long now;
 
   /**
    * @param longest a fault lasts up to this long, and most are much shorter
    */
-  Plan(long seed, int faults, Duration longest, Rig rig) {
+  Plan(long seed, int faults, Duration longest, TestDeployment rig) {
     this.random = new Random(seed);
     this.longest = longest.toMillis();
     Deque<Runnable> deck = new ArrayDeque<>();
@@ -47,9 +47,9 @@ final class Plan {
     steps.sort(Comparator.comparingLong(Step::millis));
   }
 
-  private List<Runnable> shuffled(Rig rig) {
+  private List<Runnable> shuffled(TestDeployment rig) {
     var cards = new ArrayList<Runnable>();
-    for (Part part : rig.parts()) {
+    for (FaultTarget part : rig.parts()) {
       cards.add(() -> add(part, duration(), "kill", part::kill, "start", part::start));
       cards.add(() -> pause(part, duration()));
     }
@@ -58,19 +58,20 @@ final class Plan {
     return cards;
   }
 
-  private long pause(Part part, long millis) {
+  private long pause(FaultTarget part, long millis) {
     return add(part, millis, "pause", part::pause, "resume", part::resume);
   }
 
   /** A full disk matters only while frames cannot be sent. */
-  private void fillDisk(Rig rig) {
+  private void fillDisk(TestDeployment rig) {
     long millis = Math.max(FULL_DISK_MILLIS, duration());
     long from = pause(rig.ingest(), millis);
     steps.add(new Step(from, "fill the spools' disk", rig.disk()::fill));
     steps.add(new Step(from + millis, "free the spools' disk", rig.disk()::free));
   }
 
-  private long add(Part part, long millis, String harm, Runnable begin, String cure, Runnable end) {
+  private long add(
+      FaultTarget part, long millis, String harm, Runnable begin, String cure, Runnable end) {
     long from = Math.max(now, freeAt.getOrDefault(part, 0L));
     freeAt.put(part, from + millis + RESPITE_MILLIS);
     steps.add(new Step(from, harm + " " + part.name(), begin));

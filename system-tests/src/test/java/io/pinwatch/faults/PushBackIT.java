@@ -1,6 +1,6 @@
 package io.pinwatch.faults;
 
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -46,10 +46,10 @@ class PushBackIT {
   static void start() throws IOException {
     brokers = new BrokerCluster(folder, 1);
     var environment = new HashMap<>(brokers.kafka().environment());
-    environment.put("PINWATCH_TOKEN", Rig.TOKEN);
+    environment.put("PINWATCH_TOKEN", TestDeployment.TOKEN);
     environment.put("PINWATCH_PARTITIONS", "1");
     environment.put("PINWATCH_CATCH_UP_RATE", "1");
-    ingest = new Service(folder, "ingest", Rig.TOKEN, environment);
+    ingest = new Service(folder, "ingest", TestDeployment.TOKEN, environment);
     ingest.awaitReady();
   }
 
@@ -72,7 +72,7 @@ class PushBackIT {
   void whileTheBrokerIsPausedEverySenderIsToldToRetry() throws IOException {
     byte[] large = largeFrame();
     assertThat(ingest.site().post(FRAMES, large).statusCode()).isEqualTo(204);
-    Part broker = brokers.parts().getFirst();
+    FaultTarget broker = brokers.parts().getFirst();
     broker.pause();
     try {
       for (int i = 0; i < 600; i++) {
@@ -137,7 +137,7 @@ class PushBackIT {
             "\r\n",
             "POST " + FRAMES + " HTTP/1.1",
             "Host: localhost",
-            "Authorization: Bearer " + Rig.TOKEN,
+            "Authorization: Bearer " + TestDeployment.TOKEN,
             Frames.AGE_HEADER + ": " + age,
             "Content-Length: " + declaredLength,
             "\r\n");

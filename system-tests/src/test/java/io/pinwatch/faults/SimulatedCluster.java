@@ -1,12 +1,12 @@
 package io.pinwatch.faults;
 
-import io.pinwatch.collector.delivery.Courier;
-import io.pinwatch.collector.delivery.Ingest;
+import io.pinwatch.collector.delivery.FrameSender;
+import io.pinwatch.collector.delivery.IngestClient;
 import io.pinwatch.collector.delivery.Spool;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Frame;
-import io.pinwatch.wire.Sight;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /**
  * Nodes that run jobs of known cost, and deliver a frame a second through the collector's own
- * courier and spool. Every fourth spool is on the small disk.
+ * sender and spool. Every fourth spool is on the small disk.
  */
 final class SimulatedCluster implements AutoCloseable {
   static final String USER = "ada";
@@ -32,7 +32,8 @@ final class SimulatedCluster implements AutoCloseable {
   private static final int NODES = 24;
   private static final int LONGEST_JOB = 30;
 
-  record Node(String name, SimulatedNode model, Path spool, boolean onSmallDisk, Courier courier) {}
+  record Node(
+      String name, SimulatedNode model, Path spool, boolean onSmallDisk, FrameSender frameSender) {}
 
   /** On each of its nodes, its threads share the PUs evenly from one second to another. */
   record Job(String id, List<Node> nodes, int threads, int pus, int from, int to) {}
@@ -43,14 +44,14 @@ final class SimulatedCluster implements AutoCloseable {
   private int second;
 
   /** The jobs' last second is the one given. The nodes go on until they are closed. */
-  SimulatedCluster(Path folder, Rig rig, long seed, int seconds) throws IOException {
+  SimulatedCluster(Path folder, TestDeployment rig, long seed, int seconds) throws IOException {
     for (int i = 0; i < NODES; i++) {
       String name = "node" + i;
       boolean small = i % 4 == 0;
       Path spool = small ? rig.disk().resolve(name) : folder.resolve("spools").resolve(name);
-      var courier =
-          new Courier(
-              new Ingest(URI.create(rig.ingestSite().url()), Rig.TOKEN),
+      var frameSender =
+          new FrameSender(
+              new IngestClient(URI.create(rig.ingestSite().url()), TestDeployment.TOKEN),
               new Spool(spool, (long) Spool.DEFAULT_MIB << 20),
               _ -> {});
       var model = new SimulatedNode(name, 4);
@@ -59,7 +60,7 @@ final class SimulatedCluster implements AutoCloseable {
           .thread()
           .pinned(3)
           .during(0, seconds, 1, 0);
-      nodes.add(new Node(name, model, spool, small, courier));
+      nodes.add(new Node(name, model, spool, small, frameSender));
     }
     schedule(new Random(seed), seconds);
     var _ = ticker.scheduleAtFixedRate(this::sample, 0, 1, TimeUnit.SECONDS);
@@ -97,9 +98,10 @@ final class SimulatedCluster implements AutoCloseable {
 
   private void sample() {
     for (Node node : nodes) {
-      Sight sight = Sight.newBuilder().setDroppedFrames(node.courier().dropped()).build();
-      Frame frame = node.model().frame(second).toBuilder().setSight(sight).build();
-      node.courier().send(Frames.encode(frame));
+      Coverage coverage =
+          Coverage.newBuilder().setDroppedFrames(node.frameSender().dropped()).build();
+      Frame frame = node.model().frame(second).toBuilder().setCoverage(coverage).build();
+      node.frameSender().send(Frames.encode(frame));
     }
     second++;
   }
@@ -115,6 +117,6 @@ final class SimulatedCluster implements AutoCloseable {
   @Override
   public void close() {
     ticker.close();
-    nodes.parallelStream().forEach(node -> node.courier().close());
+    nodes.parallelStream().forEach(node -> node.frameSender().close());
   }
 }

@@ -3,8 +3,8 @@ package io.pinwatch.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.collector.delivery.Spool;
+import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Program;
-import io.pinwatch.system.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +33,9 @@ class SpoolRefusalIT {
     try (var collector =
         Program.pinwatch(
             folder,
-            Map.of("PINWATCH_TOKEN", Rig.TOKEN),
+            Map.of("PINWATCH_TOKEN", TestDeployment.TOKEN),
             "collect",
-            "--server=" + Site.onFreePort(null).url(),
+            "--server=" + HttpEndpoint.onFreePort(null).url(),
             "--pid=" + ProcessHandle.current().pid(),
             "--spool=" + folder)) {
       assertThat(collector.awaitExit()).as(collector::output).isEqualTo(2);

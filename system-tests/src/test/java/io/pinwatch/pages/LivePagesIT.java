@@ -3,12 +3,12 @@ package io.pinwatch.pages;
 import static io.pinwatch.pages.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pinwatch.report.html.Links;
+import io.pinwatch.report.html.PageLinks;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Kind;
 import io.pinwatch.run.Run;
-import io.pinwatch.system.Site;
-import io.pinwatch.system.Up;
+import io.pinwatch.system.HttpEndpoint;
+import io.pinwatch.system.RunningUp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,12 +34,12 @@ class LivePagesIT {
 
   @TempDir static Path folder;
   private static Browser browser;
-  private static Up up;
+  private static RunningUp up;
 
   @BeforeAll
   static void start() {
     browser = new Browser(folder);
-    up = new Up(folder);
+    up = new RunningUp(folder);
   }
 
   @AfterAll
@@ -124,7 +124,7 @@ class LivePagesIT {
 
     eventually(
         () -> assertThat(browser.texts("#comparison tbody th")).containsExactly("small", "large"));
-    browser.open(up.site().url() + Links.job(up.site().upload(RunJson.bytes(runs)).getFirst()));
+    browser.open(up.site().url() + PageLinks.job(up.site().upload(RunJson.bytes(runs)).getFirst()));
     browser.click("a", "All runs of this report");
     browser.awaitOne("body.ready #comparison");
     browser.click("#downloads a", "Threads CSV");
@@ -158,7 +158,7 @@ class LivePagesIT {
     String id =
         up.site().upload(RunJson.bytes(List.of(MadeUpRuns.stacked(700, 32, 32)))).getFirst();
     up.site().awaitEnd(id);
-    browser.open(up.site().url() + Links.job(id));
+    browser.open(up.site().url() + PageLinks.job(id));
     assertThat(browser.texts("a[href^='/compare']")).isEmpty();
     assertThat(browser.texts(".note").getFirst()).contains("625 of the 700 nodes");
     assertThat(browser.texts(".pu.crowded")).containsExactly("0 ×8");
@@ -199,7 +199,7 @@ class LivePagesIT {
     assertThat(browser.texts("body").getFirst()).contains("token is missing");
 
     browser.driver.get(url + "/login");
-    browser.one("[name=token]").sendKeys(Up.TOKEN + "\n");
+    browser.one("[name=token]").sendKeys(RunningUp.TOKEN + "\n");
 
     browser.awaitOne("#search");
     assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("401"));
@@ -207,7 +207,7 @@ class LivePagesIT {
 
   @Test
   void pagesNeedALogInAndCarryTheirPolicy() {
-    Site site = up.site();
+    HttpEndpoint site = up.site();
     for (String path : List.of("/", "/jobs/x", "/compare?job=x", "/download/pus.csv?job=x")) {
       assertThat(site.withToken(null).get(path).statusCode()).as(path).isEqualTo(401);
       assertThat(site.get(path).headers().firstValue("Content-Security-Policy").orElseThrow())

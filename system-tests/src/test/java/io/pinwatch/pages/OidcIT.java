@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.frame.Frames;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Kafka;
 import io.pinwatch.system.Program;
 import io.pinwatch.system.Service;
-import io.pinwatch.system.Site;
 import io.pinwatch.testing.SimulatedNode;
 import io.pinwatch.wire.Frame;
 import io.vertx.core.json.JsonObject;
@@ -114,7 +114,7 @@ class OidcIT {
     assertThat(listed(as("eve", "staff"))).containsOnly("adas-job", "bobs-job", "in-a-pod");
     assertThat(listed(analysis.site())).hasSize(3);
 
-    Site ada = as("ada");
+    HttpEndpoint ada = as("ada");
     assertThat(ada.json("/api/v1/jobs").getInteger("total")).isEqualTo(1);
     assertThat(ada.json("/api/v1/jobs?user=bob").getInteger("total")).isZero();
     assertThat(ada.get("/").body()).contains("adas-job", "1 to 1 of 1").doesNotContain("bob");
@@ -123,7 +123,7 @@ class OidcIT {
 
   @Test
   void anothersJobIsAnsweredAsOneThatDoesNotExist() {
-    Site ada = as("ada");
+    HttpEndpoint ada = as("ada");
     for (String route :
         List.of(
             "/api/v1/jobs/",
@@ -145,7 +145,7 @@ class OidcIT {
 
   @Test
   void aGroupThatIsNamedLikeARoleGivesNoRight() {
-    Site eve = as("eve", "read", "frame");
+    HttpEndpoint eve = as("eve", "read", "frame");
 
     assertThat(listed(eve)).isEmpty();
     refused(eve.get("/metrics"), 403, "only operators");
@@ -157,7 +157,7 @@ class OidcIT {
   @Test
   void aReportIsListedForOperatorsAndOpensForWhoeverHasItsId() {
     byte[] file = RunJson.bytes(List.of(analysis.site().awaitEnd("adas-job")));
-    Site ada = as("ada");
+    HttpEndpoint ada = as("ada");
 
     String id = ingest.site().withToken(ada.token()).upload(file).getFirst();
 
@@ -186,7 +186,7 @@ class OidcIT {
 
   @Test
   void aPageLeadsToTheProviderAndAScriptIsToldToLogIn() {
-    Site nobody = analysis.site().withToken(null);
+    HttpEndpoint nobody = analysis.site().withToken(null);
 
     assertThat(nobody.get("/", "Accept", "text/html").headers().firstValue("Location").orElse(""))
         .startsWith(provider.authorizationEndpointUrl(REALM).toString())
@@ -266,12 +266,12 @@ class OidcIT {
     return token;
   }
 
-  private static Site as(String name, String... groups) {
+  private static HttpEndpoint as(String name, String... groups) {
     return analysis.site().withToken(issue(person(REALM, CLIENT, HOUR, name, groups)));
   }
 
   /** Without the uploads. */
-  private static List<String> listed(Site site) {
+  private static List<String> listed(HttpEndpoint site) {
     return site.json("/api/v1/jobs").getJsonArray("jobs").stream()
         .map(job -> ((JsonObject) job).getString("id"))
         .filter(id -> !id.startsWith("report-"))

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Map;
 
 /** A real Alertmanager that notifies nobody, unless it is given other settings. */
-public record Alertmanager(Site site, Program program) implements AutoCloseable {
-  public static Alertmanager start(Path parent, Site site) throws IOException {
+public record Alertmanager(HttpEndpoint site, Program program) implements AutoCloseable {
+  public static Alertmanager start(Path parent, HttpEndpoint site) throws IOException {
     return start(parent, site, "route: {receiver: nobody}\nreceivers: [name: nobody]");
   }
 
-  static Alertmanager start(Path parent, Site site, String settings) throws IOException {
+  static Alertmanager start(Path parent, HttpEndpoint site, String settings) throws IOException {
     Path binary = Needs.program("prometheus-alertmanager");
     Path folder = Files.createTempDirectory(parent, "alertmanager");
     Files.writeString(folder.resolve("alertmanager.yml"), settings);

@@ -32,8 +32,8 @@ class LargestInputsBenchmark {
   @TempDir static Path folder;
   private static Kafka kafka;
   private static List<Service> services;
-  private static Site ingest;
-  private static Site analysis;
+  private static HttpEndpoint ingest;
+  private static HttpEndpoint analysis;
 
   @BeforeAll
   static void start() throws Exception {
@@ -46,11 +46,11 @@ class LargestInputsBenchmark {
 
   private static Service start(String name, int heapMib) {
     var environment = new HashMap<>(kafka.environment());
-    environment.putAll(Map.of("PINWATCH_TOKEN", Up.TOKEN, "PINWATCH_PARTITIONS", "1"));
+    environment.putAll(Map.of("PINWATCH_TOKEN", RunningUp.TOKEN, "PINWATCH_PARTITIONS", "1"));
     environment.put(
         "_JAVA_OPTIONS",
         "-Xmx" + heapMib + "m -XX:+ExitOnOutOfMemoryError -XX:+UseCompactObjectHeaders");
-    return new Service(folder, name, Up.TOKEN, environment);
+    return new Service(folder, name, RunningUp.TOKEN, environment);
   }
 
   @AfterEach
@@ -129,7 +129,7 @@ class LargestInputsBenchmark {
           ingest.post("/api/v1/frames", Frames.encode(node.frame(second)));
       assertThat(answer.statusCode()).as(answer.body()).isEqualTo(204);
     }
-    Site.eventually()
+    HttpEndpoint.eventually()
         .failFast(() -> !services.get(1).program().process().isAlive())
         .until(
             () -> analysis.job(job).filter(run -> run.metrics().cpuSeconds() > 0.15).isPresent());

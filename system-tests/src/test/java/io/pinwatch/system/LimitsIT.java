@@ -42,8 +42,8 @@ class LimitsIT {
 
     try (Kafka kafka = Kafka.start(folder)) {
       var environment = new HashMap<>(kafka.environment());
-      environment.putAll(Map.of("PINWATCH_TOKEN", Up.TOKEN, "PINWATCH_PARTITIONS", "1"));
-      try (var ingest = new Service(folder, "ingest", Up.TOKEN, environment)) {
+      environment.putAll(Map.of("PINWATCH_TOKEN", RunningUp.TOKEN, "PINWATCH_PARTITIONS", "1"));
+      try (var ingest = new Service(folder, "ingest", RunningUp.TOKEN, environment)) {
         ingest.awaitReady();
         post(ingest.site(), "/api/v1/frames", Oversized.frames());
         post(ingest.site(), "/api/v1/reports", uploads);
@@ -73,7 +73,8 @@ class LimitsIT {
     report(file, "256 MiB");
   }
 
-  private static void post(Site ingest, String path, List<Oversized> inputs) throws Exception {
+  private static void post(HttpEndpoint ingest, String path, List<Oversized> inputs)
+      throws Exception {
     for (Oversized input : inputs) {
       byte[] body = input.content().call();
       long start = System.nanoTime();

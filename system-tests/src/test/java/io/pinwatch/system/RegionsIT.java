@@ -114,7 +114,7 @@ class RegionsIT {
 
   @Test
   void oneVariableBringsRegionsToTheApiThePageAndPrometheus() {
-    try (var up = new Up(folder)) {
+    try (var up = new RunningUp(folder)) {
       Path probe = folder.resolve("data/probe/libpinwatch-probe.so");
       up.startJob("omp", "env", "OMP_TOOL_LIBRARIES=" + probe, "./by-clang", "lopsided", "900");
 
@@ -125,7 +125,7 @@ class RegionsIT {
       assertThat(up.server().output()).contains("OMP_TOOL_LIBRARIES=" + probe);
       assertThat(run.regions().getFirst().overhead()).isCloseTo(0.4, within(0.1));
       assertThat(up.site().get("/jobs/omp").body()).contains("in lopsided (by-clang:0x");
-      Site.eventually()
+      HttpEndpoint.eventually()
           .until(
               () ->
                   up.site()

@@ -1,6 +1,6 @@
 package io.pinwatch.system;
 
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,7 +49,7 @@ class ReplicasIT {
 
   @TempDir static Path folder;
   private static Kafka kafka;
-  private static Pager pager;
+  private static NotifyingAlertmanager pager;
   private static Service ingest;
   private static List<Service> analyses;
   private static List<Service> alerts;
@@ -57,7 +57,7 @@ class ReplicasIT {
   @BeforeAll
   static void start() throws Exception {
     kafka = Kafka.start(folder);
-    pager = new Pager(folder);
+    pager = new NotifyingAlertmanager(folder);
     run(
         Needs.program("openssl")
             + " req -x509 -newkey rsa:2048 -nodes -subj /CN=replica"
@@ -94,7 +94,7 @@ class ReplicasIT {
     awaitShared(alerts, "pinwatch_job_info", JOBS);
 
     for (Service replica : analyses) {
-      Site site = replica.site();
+      HttpEndpoint site = replica.site();
       // A job may change its rank between two pages.
       eventually()
           .untilAsserted(() -> assertThat(pagedIds(site)).hasSize(JOBS).doesNotHaveDuplicates());
@@ -115,7 +115,7 @@ class ReplicasIT {
   @Order(2)
   void aPausedReplicaIsReplacedAndItsStaleStateNeverComesBack() {
     Service sleeper = analyses.getFirst();
-    Site other = analyses.getLast().site();
+    HttpEndpoint other = analyses.getLast().site();
 
     sleeper.program().signal("STOP");
     int end = end(FIRST_TO_END);
@@ -136,7 +136,7 @@ class ReplicasIT {
     alerts.getLast().close();
     int end = end(NEXT_TO_END);
 
-    Site survivor = analyses.getFirst().site();
+    HttpEndpoint survivor = analyses.getFirst().site();
     awaitWholeList(survivor);
     assertEnded(NEXT_TO_END, end, survivor);
     survivor.awaitJob("wide", run -> run.nodes().size() == WIDE_NODES.size());
@@ -209,7 +209,7 @@ class ReplicasIT {
   /**
    * Until then, every answer is a refusal that says when to ask again, and the replica is ready.
    */
-  private static void awaitWholeList(Site site) {
+  private static void awaitWholeList(HttpEndpoint site) {
     eventually()
         .until(
             () -> {
@@ -239,7 +239,7 @@ class ReplicasIT {
             });
   }
 
-  private static void assertEnded(List<String> jobs, int end, Site site) {
+  private static void assertEnded(List<String> jobs, int end, HttpEndpoint site) {
     for (String job : jobs) {
       assertThat(site.awaitEnd(job).metrics().cpuSeconds()).isEqualTo(end);
     }
@@ -254,7 +254,7 @@ class ReplicasIT {
         .allMatch(job -> keys.stream().anyMatch(key -> key.startsWith("job/" + job)));
   }
 
-  private static List<String> pagedIds(Site site) {
+  private static List<String> pagedIds(HttpEndpoint site) {
     return IntStream.of(0, 10)
         .mapToObj(offset -> site.json("/api/v1/jobs?limit=10&offset=" + offset))
         .flatMap(page -> page.getJsonArray("jobs").stream())

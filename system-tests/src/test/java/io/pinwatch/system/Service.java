@@ -10,7 +10,7 @@ import java.util.Map;
 public final class Service implements AutoCloseable {
   private final Path folder;
   private final String name;
-  private final Site site;
+  private final HttpEndpoint site;
   private final Map<String, String> environment;
   private Program program;
 
@@ -23,7 +23,7 @@ public final class Service implements AutoCloseable {
   public Service(Path folder, String name, String token, Map<String, String> environment) {
     this.folder = folder;
     this.name = name;
-    this.site = Site.onFreePort(token);
+    this.site = HttpEndpoint.onFreePort(token);
     this.environment = new HashMap<>(environment);
     this.environment.put("QUARKUS_HTTP_HOST", "127.0.0.1");
     this.environment.put("QUARKUS_HTTP_PORT", Integer.toString(site.port()));
@@ -65,7 +65,7 @@ public final class Service implements AutoCloseable {
     site.awaitReady(program);
   }
 
-  public Site site() {
+  public HttpEndpoint site() {
     return site;
   }
 

@@ -1,6 +1,6 @@
 package io.pinwatch.system;
 
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,8 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ServicesIT {
   private static final String FRAMES = "/api/v1/frames";
   private static final String REPORTS = "/api/v1/reports";
-  private static final List<Site> ALERTMANAGERS =
-      List.of(Site.onFreePort(null), Site.onFreePort(null));
+  private static final List<HttpEndpoint> ALERTMANAGERS =
+      List.of(HttpEndpoint.onFreePort(null), HttpEndpoint.onFreePort(null));
 
   @TempDir static Path folder;
   private static Kafka kafka;
@@ -280,7 +280,7 @@ class ServicesIT {
         .anyMatch(record -> record.key().startsWith("job/" + job + "~"));
   }
 
-  private static Site uploads() {
+  private static HttpEndpoint uploads() {
     return ingest.site().withToken("up,${loads}");
   }
 

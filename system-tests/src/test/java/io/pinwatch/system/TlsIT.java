@@ -1,6 +1,6 @@
 package io.pinwatch.system;
 
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,6 +1,6 @@
 package io.pinwatch.system;
 
-import static io.pinwatch.system.Site.eventually;
+import static io.pinwatch.system.HttpEndpoint.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.report.json.RunJson;
@@ -28,7 +28,7 @@ class UpIT {
   @Test
   void theDemoPrintsItsLinkAndTrueFindingsAndStopsCleanly() throws IOException {
     Cores.two();
-    Site site = Site.onFreePort(null);
+    HttpEndpoint site = HttpEndpoint.onFreePort(null);
     try (var demo =
         Program.pinwatch(
             folder, Map.of(), "up", "--demo", "--port", "" + site.port(), "--data", ".")) {
@@ -36,7 +36,7 @@ class UpIT {
       Path tokenFile = folder.resolve("token");
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(tokenFile)))
           .isEqualTo("rw-------");
-      Site reader = site.withToken(Files.readString(tokenFile).strip());
+      HttpEndpoint reader = site.withToken(Files.readString(tokenFile).strip());
 
       eventually().until(() -> demo.output().contains("demo-stacked: oversubscription"));
       assertThat(demo.output()).contains(site.url() + "/login?token=" + reader.token(), "Fix: ");
@@ -55,7 +55,7 @@ class UpIT {
 
   @Test
   void jobsAndUploadsSurviveAKillAndAStop() {
-    try (var up = new Up(folder)) {
+    try (var up = new RunningUp(folder)) {
       up.startWorkload("stacked", "STACKED", 8);
       Run run = up.site().awaitEnd("stacked");
       assertThat(run.findings()).extracting(Finding::kind).contains(Kind.OVERSUBSCRIPTION);
@@ -77,10 +77,10 @@ class UpIT {
 
   @Test
   void aBrowserLogsInByTheLinkAndOtherSitesCannotUseItsSession() {
-    try (var up = new Up(folder)) {
-      Site browser = up.site().withToken(null);
+    try (var up = new RunningUp(folder)) {
+      HttpEndpoint browser = up.site().withToken(null);
       eventually().until(() -> up.server().output().contains("/login"));
-      assertThat(up.server().output()).doesNotContain(Up.TOKEN);
+      assertThat(up.server().output()).doesNotContain(RunningUp.TOKEN);
       String link =
           Pattern.compile("/login\\S+")
               .matcher(up.server().output())
@@ -90,7 +90,7 @@ class UpIT {
               .group();
 
       String setCookie = browser.get(link).headers().firstValue("Set-Cookie").orElseThrow();
-      assertThat(setCookie).containsIgnoringCase("HttpOnly").doesNotContain(Up.TOKEN);
+      assertThat(setCookie).containsIgnoringCase("HttpOnly").doesNotContain(RunningUp.TOKEN);
       String cookie = setCookie.substring(0, setCookie.indexOf(';'));
       assertThat(browser.get("/api/v1/jobs", "Cookie", cookie).statusCode()).isEqualTo(200);
       assertThat(browser.get("/login?token=wrong").statusCode()).isEqualTo(401);

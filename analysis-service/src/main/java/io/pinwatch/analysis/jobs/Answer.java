@@ -1,6 +1,6 @@
 package io.pinwatch.analysis.jobs;
 
-import io.pinwatch.analysis.stages.Share;
+import io.pinwatch.analysis.stages.PartitionResult;
 import io.pinwatch.service.topics.Topic;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ final class Answer<T> {
   private record Place(Topic topic, int partition) {}
 
   private final Question<T> question;
-  private final Map<Place, Share<T>> shares = new HashMap<>();
+  private final Map<Place, PartitionResult<T>> shares = new HashMap<>();
 
   Answer(Question<T> question) {
     this.question = question;
@@ -26,8 +26,8 @@ final class Answer<T> {
   }
 
   /** When two replicas claim a partition, the one that has had it longer has lost it. */
-  void add(List<Share<T>> more) {
-    for (Share<T> share : more) {
+  void add(List<PartitionResult<T>> more) {
+    for (PartitionResult<T> share : more) {
       shares.merge(
           new Place(share.topic(), share.partition()),
           share,

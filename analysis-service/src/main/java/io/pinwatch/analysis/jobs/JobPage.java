@@ -1,7 +1,7 @@
 package io.pinwatch.analysis.jobs;
 
-import io.pinwatch.live.Runs;
-import io.pinwatch.measure.Figures;
+import io.pinwatch.live.tables.RunAssembler;
+import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
@@ -32,12 +32,12 @@ public record JobPage(List<Row> rows, int total, @Nullable Long listedSince) {
 
     static Row of(JobStatus status, double wastedCoreSeconds) {
       return new Row(
-          Runs.jobOf(status),
+          RunAssembler.jobOf(status),
           status.getProgram().isEmpty() ? null : status.getProgram(),
           status.getUploaded(),
           wastedCoreSeconds,
-          Figures.of(status.getWhole()),
-          status.hasWindow() ? Figures.of(status.getWindow()) : null,
+          MetricsCalculator.of(status.getWhole()),
+          status.hasWindow() ? MetricsCalculator.of(status.getWindow()) : null,
           status.getFindingsList().stream().map(Finding::of).toList());
     }
   }

@@ -1,8 +1,8 @@
 package io.pinwatch.analysis.jobs;
 
 import io.pinwatch.analysis.stages.Analysis;
-import io.pinwatch.live.Runs;
-import io.pinwatch.live.Stint;
+import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.tables.RunAssembler;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.access.Viewer;
@@ -57,7 +57,8 @@ public class Jobs {
             .stream()
             .map(
                 listed ->
-                    JobPage.Row.of(Runs.asOf(listed.status(), clock.millis()), listed.waste()))
+                    JobPage.Row.of(
+                        RunAssembler.asOf(listed.status(), clock.millis()), listed.waste()))
             .toList();
     long listedSince = rankings.stream().mapToLong(Ranking::listedSince).max().orElse(0);
     return new JobPage(
@@ -84,14 +85,14 @@ public class Jobs {
   }
 
   private Run withThreads(Analysis.Tracked job) {
-    List<String> keys = List.copyOf(job.tracker().stintKeys());
-    Answer<Stint> answer = replicas.ask(new Question.Stints(keys));
-    List<Stint> stints = inOrder(keys, answer.items(), Stint::key);
-    boolean whole = stints.size() == keys.size();
+    List<String> keys = List.copyOf(job.tracker().jobOnNodeKeys());
+    Answer<JobOnNode> answer = replicas.ask(new Question.JobsOnNodes(keys));
+    List<JobOnNode> jobsOnNodes = inOrder(keys, answer.items(), JobOnNode::key);
+    boolean whole = jobsOnNodes.size() == keys.size();
     if (!whole && answer.mayBeReplaying()) {
-      throw Refusals.notReady();
+      throw HttpErrors.notReady();
     }
-    Run run = job.tracker().toRun(job.id(), stints, clock.millis());
+    Run run = RunAssembler.of(job.tracker(), job.id(), jobsOnNodes, clock.millis());
     return whole
         ? run
         : run.withNote("Some nodes count in the totals, but their threads are no longer kept.");

@@ -83,9 +83,9 @@ public class JobsApi {
               Integer.parseInt(offset),
               Integer.parseInt(limit));
     } catch (NumberFormatException _) {
-      throw Refusals.badQuery("offset and limit must be whole numbers");
+      throw HttpErrors.badQuery("offset and limit must be whole numbers");
     } catch (IllegalArgumentException e) {
-      throw Refusals.badQuery(String.valueOf(e.getMessage()));
+      throw HttpErrors.badQuery(String.valueOf(e.getMessage()));
     }
     JobPage page = jobs.search(query);
     List<Entry> entries = page.rows().stream().map(Entry::of).toList();
@@ -96,7 +96,7 @@ public class JobsApi {
   @GET
   @Path("{id}")
   public byte[] one(@PathParam("id") String id) {
-    return RunJson.bytes(List.of(jobs.run(id).orElseThrow(Refusals::noSuchJob)));
+    return RunJson.bytes(List.of(jobs.run(id).orElseThrow(HttpErrors::noSuchJob)));
   }
 
   private static Job.@Nullable State state(String name) {

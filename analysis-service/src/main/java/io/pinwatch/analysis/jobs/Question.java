@@ -4,8 +4,8 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.analysis.stages.Listing;
-import io.pinwatch.analysis.stages.Share;
-import io.pinwatch.live.Stint;
+import io.pinwatch.analysis.stages.PartitionResult;
+import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.access.Viewer;
@@ -20,7 +20,7 @@ import java.util.function.Predicate;
   @JsonSubTypes.Type(Question.Search.class),
   @JsonSubTypes.Type(Question.Statuses.class),
   @JsonSubTypes.Type(Question.Tracker.class),
-  @JsonSubTypes.Type(Question.Stints.class),
+  @JsonSubTypes.Type(Question.JobsOnNodes.class),
   @JsonSubTypes.Type(Question.Uploaded.class)
 })
 sealed interface Question<T> {
@@ -31,7 +31,7 @@ sealed interface Question<T> {
 
   Class<T> itemType();
 
-  List<Share<T>> askOf(Analysis analysis);
+  List<PartitionResult<T>> askOf(Analysis analysis);
 
   /** Whether so many items leave nothing for the other partitions to add. */
   boolean settledBy(int items);
@@ -57,7 +57,7 @@ sealed interface Question<T> {
     }
 
     @Override
-    public List<Share<Ranking>> askOf(Analysis analysis) {
+    public List<PartitionResult<Ranking>> askOf(Analysis analysis) {
       Predicate<Listing> wanted = visibleTo(viewer).and(query);
       long depth = (long) query.offset() + query.limit();
       return analysis.listings((all, since) -> Ranking.of(all, since, wanted, depth, now));
@@ -81,7 +81,7 @@ sealed interface Question<T> {
     }
 
     @Override
-    public List<Share<Analysis.Listed>> askOf(Analysis analysis) {
+    public List<PartitionResult<Analysis.Listed>> askOf(Analysis analysis) {
       return analysis.statuses(keys);
     }
 
@@ -103,7 +103,7 @@ sealed interface Question<T> {
     }
 
     @Override
-    public List<Share<Analysis.Tracked>> askOf(Analysis analysis) {
+    public List<PartitionResult<Analysis.Tracked>> askOf(Analysis analysis) {
       return analysis.tracked(id, visibleTo(viewer));
     }
 
@@ -113,20 +113,20 @@ sealed interface Question<T> {
     }
   }
 
-  record Stints(List<String> keys) implements Question<Stint> {
+  record JobsOnNodes(List<String> keys) implements Question<JobOnNode> {
     @Override
     public Set<Topic> topics() {
       return Set.of(Topic.FRAMES);
     }
 
     @Override
-    public Class<Stint> itemType() {
-      return Stint.class;
+    public Class<JobOnNode> itemType() {
+      return JobOnNode.class;
     }
 
     @Override
-    public List<Share<Stint>> askOf(Analysis analysis) {
-      return analysis.stints(keys);
+    public List<PartitionResult<JobOnNode>> askOf(Analysis analysis) {
+      return analysis.jobsOnNodes(keys);
     }
 
     @Override
@@ -148,7 +148,7 @@ sealed interface Question<T> {
     }
 
     @Override
-    public List<Share<Run>> askOf(Analysis analysis) {
+    public List<PartitionResult<Run>> askOf(Analysis analysis) {
       return wholeFile
           ? analysis.uploadedRuns(UploadId.ofJob(id).orElseThrow())
           : analysis.uploadedRun(id);

@@ -21,7 +21,7 @@ class Replicas {
   private final ToIntFunction<Topic> partitions;
 
   @Inject
-  Replicas(Streams streams, Peers peers, Topics topics) {
+  Replicas(Streams streams, ReplicaClient peers, Topics topics) {
     this(
         streams.analysis(),
         answer -> peers.complete(answer, streams.peers()),
@@ -38,7 +38,7 @@ class Replicas {
     try {
       return topics.partitions(topic);
     } catch (KafkaException _) {
-      throw Refusals.notReady();
+      throw HttpErrors.notReady();
     }
   }
 
@@ -49,7 +49,7 @@ class Replicas {
     if (!answer.isWhole(partitions)) {
       others.accept(answer);
       if (!answer.isWhole(partitions)) {
-        throw Refusals.notReady();
+        throw HttpErrors.notReady();
       }
     }
     return answer;

@@ -2,7 +2,7 @@ package io.pinwatch.analysis.nodes;
 
 import io.pinwatch.analysis.stages.KnownNode;
 import io.pinwatch.run.Pu;
-import io.pinwatch.wire.Sight;
+import io.pinwatch.wire.Coverage;
 import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
@@ -61,13 +61,13 @@ final class NodeFamilies {
   private void add(KnownNode node, long now) {
     List<String> name = labelsOf(node);
     heard.addMetric(name, node.health().sampledAt() / 1000.0);
-    Sight sight = node.health().newest().getSight();
+    Coverage coverage = node.health().newest().getCoverage();
     // Frames are dropped during a silence, and Prometheus sees no rise in a series that is new.
-    dropped.addMetric(name, (double) sight.getDroppedFrames());
+    dropped.addMetric(name, (double) coverage.getDroppedFrames());
     if (now - node.health().sampledAt() < FRESH) {
-      addReason(blind, node, sight.getBlindReason());
-      addReason(untraced, node, sight.getUntracedReason());
-      omitted.addMetric(name, sight.getOmittedThreads());
+      addReason(blind, node, coverage.getBlindReason());
+      addReason(untraced, node, coverage.getUntracedReason());
+      omitted.addMetric(name, coverage.getOmittedThreads());
       node.health().occupancy().ifPresent(occupancy -> addPus(node, occupancy));
     }
   }

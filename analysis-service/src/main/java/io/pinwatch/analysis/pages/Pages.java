@@ -6,7 +6,7 @@ import io.pinwatch.analysis.jobs.Jobs;
 import io.pinwatch.report.html.ClusterPage;
 import io.pinwatch.report.html.Download;
 import io.pinwatch.report.html.Excerpt;
-import io.pinwatch.report.html.Links;
+import io.pinwatch.report.html.PageLinks;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
@@ -70,9 +70,9 @@ public class Pages {
       @PathParam("id") String id, @QueryParam("node") @DefaultValue("") String node) {
     boolean hasSiblings =
         UploadId.ofJob(id).flatMap(upload -> jobs.run(upload.jobId(1))).isPresent();
-    String report = hasSiblings ? Links.report(id) : null;
+    String report = hasSiblings ? PageLinks.report(id) : null;
     List<Run> runs = List.of(Excerpt.of(run(id), node));
-    return Html.page(new RunPage(runs, Links.jobs(List.of(id)), report).bytes());
+    return Html.page(new RunPage(runs, PageLinks.jobs(List.of(id)), report).bytes());
   }
 
   @GET
@@ -108,13 +108,13 @@ public class Pages {
       if (runs.isEmpty()) {
         throw Html.refusal(404, "No such report", "It has expired, or was never uploaded.");
       }
-      return new Selection(runs, Links.report(report));
+      return new Selection(runs, PageLinks.report(report));
     }
     if (ids.isEmpty() || ids.size() > MOST_COMPARED) {
       throw Html.refusal(400, "Bad address", "Choose 1 to " + MOST_COMPARED + " jobs.");
     }
     List<Run> runs = ids.stream().distinct().map(this::run).sorted(FEWEST_WORKERS_FIRST).toList();
-    return new Selection(runs, Links.jobs(ids));
+    return new Selection(runs, PageLinks.jobs(ids));
   }
 
   private Run run(String id) {

@@ -2,8 +2,8 @@ package io.pinwatch.analysis.stages;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.live.JobTracker;
-import io.pinwatch.live.Stint;
+import io.pinwatch.live.job.JobTracker;
+import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.topics.Topic;
@@ -29,9 +29,9 @@ import org.apache.kafka.streams.Topology;
  * </pre>
  */
 public final class Analysis {
-  private final Step<NodeStage> nodes;
-  private final Step<JobStage> jobs;
-  private final Step<ReportStage> reports;
+  private final StageRunner<NodeStage> nodes;
+  private final StageRunner<JobStage> jobs;
+  private final StageRunner<ReportStage> reports;
 
   /** A run's last status, under the run's key. */
   public record Listed(String key, JobStatus status, double waste) {}
@@ -41,12 +41,14 @@ public final class Analysis {
 
   /** Each partition keeps so many runs in its part of the job list. */
   public Analysis(Thresholds thresholds, int listedRuns, MeterRegistry meters) {
-    nodes = new Step<>("nodes", Topic.FRAMES, task -> new NodeStage(task, thresholds), meters);
+    nodes =
+        new StageRunner<>("nodes", Topic.FRAMES, task -> new NodeStage(task, thresholds), meters);
     jobs =
-        new Step<>(
+        new StageRunner<>(
             "jobs", Topic.SUMMARIES, task -> new JobStage(task, thresholds, listedRuns), meters);
     reports =
-        new Step<>("reports", Topic.REPORTS, task -> new ReportStage(task, listedRuns), meters);
+        new StageRunner<>(
+            "reports", Topic.REPORTS, task -> new ReportStage(task, listedRuns), meters);
   }
 
   public Topology topology(Function<Topic, String> names, Duration history) {
@@ -64,25 +66,25 @@ public final class Analysis {
   }
 
   /** One digest of each partition's listings, and of the time since which they are complete. */
-  public <T> List<Share<T>> listings(BiFunction<Collection<Listing>, Long, T> digest) {
-    return askCatalogs(catalog -> Stream.of(digest.apply(catalog.all(), catalog.listedSince())));
+  public <T> List<PartitionResult<T>> listings(BiFunction<Collection<Listing>, Long, T> digest) {
+    return askRunLists(runList -> Stream.of(digest.apply(runList.all(), runList.listedSince())));
   }
 
-  public List<Share<Listed>> statuses(List<String> keys) {
-    return askCatalogs(
-        catalog ->
+  public List<PartitionResult<Listed>> statuses(List<String> keys) {
+    return askRunLists(
+        runList ->
             keys.stream()
-                .map(catalog::listed)
+                .map(runList::listed)
                 .filter(Objects::nonNull)
                 .flatMap(
                     run ->
-                        catalog
+                        runList
                             .status(run)
                             .map(status -> new Listed(run.key(), status, run.waste()))
                             .stream()));
   }
 
-  public List<Share<Tracked>> tracked(String id, Predicate<Listing> visible) {
+  public List<PartitionResult<Tracked>> tracked(String id, Predicate<Listing> visible) {
     return jobs.ask(
         stage ->
             stage
@@ -92,15 +94,15 @@ public final class Analysis {
                 .stream());
   }
 
-  public List<Share<Stint>> stints(List<String> keys) {
-    return nodes.ask(stage -> keys.stream().flatMap(key -> stage.stint(key).stream()));
+  public List<PartitionResult<JobOnNode>> jobsOnNodes(List<String> keys) {
+    return nodes.ask(stage -> keys.stream().flatMap(key -> stage.jobOnNode(key).stream()));
   }
 
-  public List<Share<Run>> uploadedRun(String id) {
+  public List<PartitionResult<Run>> uploadedRun(String id) {
     return reports.ask(stage -> stage.run(id).stream());
   }
 
-  public List<Share<Run>> uploadedRuns(UploadId upload) {
+  public List<PartitionResult<Run>> uploadedRuns(UploadId upload) {
     return reports.ask(
         stage ->
             IntStream.iterate(0, i -> i + 1)
@@ -109,10 +111,10 @@ public final class Analysis {
                 .map(Optional::orElseThrow));
   }
 
-  private <T> List<Share<T>> askCatalogs(Function<Catalog, Stream<T>> query) {
+  private <T> List<PartitionResult<T>> askRunLists(Function<RunList, Stream<T>> query) {
     return Stream.concat(
-            jobs.ask(stage -> query.apply(stage.catalog())).stream(),
-            reports.ask(stage -> query.apply(stage.catalog())).stream())
+            jobs.ask(stage -> query.apply(stage.runList())).stream(),
+            reports.ask(stage -> query.apply(stage.runList())).stream())
         .toList();
   }
 }

@@ -17,8 +17,8 @@ final class JobIds {
 
   private JobIds() {}
 
-  static String qualified(String asked, String firstStint) {
-    long digest = UUID.nameUUIDFromBytes(firstStint.getBytes(UTF_8)).getLeastSignificantBits();
+  static String qualified(String asked, String firstJobOnNode) {
+    long digest = UUID.nameUUIDFromBytes(firstJobOnNode.getBytes(UTF_8)).getLeastSignificantBits();
     return qualifiedStart(asked) + HexFormat.of().toHexDigits(digest, DIGITS);
   }
 

@@ -1,8 +1,8 @@
 package io.pinwatch.analysis.stages;
 
-import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.live.JobTracker;
+import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
@@ -14,23 +14,23 @@ import java.util.Optional;
 final class JobStage implements Stage {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-  private final Task task;
+  private final StageContext task;
   private final Thresholds thresholds;
-  private final Kept<String> runOfStint;
-  private final Debts debts;
-  private final Catalog catalog;
-  private final Kept<JobTracker> trackers;
-  private final Claims claims;
+  private final WriteBackCache<String> runOfJobOnNode;
+  private final PendingOutput pending;
+  private final RunList runList;
+  private final WriteBackCache<JobTracker> trackers;
+  private final RunAssigner runAssigner;
 
-  JobStage(Task task, Thresholds thresholds, int listedRuns) {
+  JobStage(StageContext task, Thresholds thresholds, int listedRuns) {
     this.task = task;
     this.thresholds = thresholds;
     // Trackers last: a replay changes nothing that a stored tracker has already seen.
-    this.runOfStint = task.keepText("stint");
-    this.debts = new Debts(task, PATIENCE, this::publishLate);
-    this.catalog = new Catalog(task, listedRuns);
+    this.runOfJobOnNode = task.keepText("stint");
+    this.pending = new PendingOutput(task, PATIENCE, this::publishLate);
+    this.runList = new RunList(task, listedRuns);
     this.trackers = task.keep("job", JobTracker::toBytes, this::parse);
-    this.claims = new Claims(catalog);
+    this.runAssigner = new RunAssigner(runList);
   }
 
   @Override
@@ -46,21 +46,21 @@ final class JobStage implements Stage {
   }
 
   private Listing track(NodeSummary summary) {
-    String known = runOfStint.get(summary.getStint());
+    String known = runOfJobOnNode.get(summary.getJobOnNode());
     String key = known == null ? assign(summary) : known;
     JobTracker tracker =
         Objects.requireNonNullElseGet(trackers.get(key), () -> new JobTracker(thresholds));
     JobTracker.Change change = tracker.accept(summary);
     trackers.put(key, tracker);
-    Listing before = catalog.get(key);
+    Listing before = runList.get(key);
     if (before == null) {
-      return claims.start(summary, key, id -> publish(key, tracker, id));
+      return runAssigner.start(summary, key, id -> publish(key, tracker, id));
     }
     if (change == JobTracker.Change.MAJOR) {
       return publish(key, tracker, before.id());
     }
     if (change == JobTracker.Change.MINOR) {
-      debts.incur(key);
+      pending.add(key);
     }
     return before;
   }
@@ -68,43 +68,44 @@ final class JobStage implements Stage {
   private Listing publish(String key, JobTracker tracker, String id) {
     JobStatus status = tracker.status(id);
     task.emit(status.getJob().getId(), status.toByteArray(), status.getSampledAt());
-    debts.settle(key);
-    return catalog.put(key, status, tracker.nodeNames());
+    pending.remove(key);
+    return runList.put(key, status, tracker.nodeNames());
   }
 
   private void publishLate(String key) {
     JobTracker tracker = trackers.get(key);
-    Listing run = catalog.get(key);
+    Listing run = runList.get(key);
     if (tracker != null && run != null) {
       publish(key, tracker, run.id());
     }
   }
 
-  private String assign(NodeSummary stint) {
+  private String assign(NodeSummary jobOnNode) {
     String key =
-        claims
-            .runToJoin(stint)
-            .orElseGet(() -> JobIds.qualified(stint.getJob().getId(), stint.getStint()));
-    runOfStint.put(stint.getStint(), key);
+        runAssigner
+            .runToJoin(jobOnNode)
+            .orElseGet(
+                () -> JobIds.qualified(jobOnNode.getJob().getId(), jobOnNode.getJobOnNode()));
+    runOfJobOnNode.put(jobOnNode.getJobOnNode(), key);
     return key;
   }
 
   @Override
-  public void expired(String shelfKey) {
-    catalog.expired(shelfKey);
+  public void expired(String storeKey) {
+    runList.expired(storeKey);
   }
 
-  Catalog catalog() {
-    return catalog;
+  RunList runList() {
+    return runList;
   }
 
   Optional<Listing> find(String id) {
-    return Optional.ofNullable(claims.find(id));
+    return Optional.ofNullable(runAssigner.find(id));
   }
 
   /** A copy of a run's tracker, if the run is on this partition. */
   Optional<JobTracker> tracker(Listing run) {
-    return catalog.get(run.key()) == null
+    return runList.get(run.key()) == null
         ? Optional.empty()
         : task.read(() -> trackers.bytes(run.key())).map(this::parse);
   }

@@ -1,6 +1,6 @@
 package io.pinwatch.analysis.stages;
 
-import io.pinwatch.live.NodeHealth;
+import io.pinwatch.live.node.NodeHealth;
 
 /**
  * A node as the node stage last saw it.

@@ -1,12 +1,12 @@
 package io.pinwatch.analysis.stages;
 
-import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
+import io.pinwatch.frame.DecodedFrame;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.frame.OpenFrame;
-import io.pinwatch.live.NodeTracker;
-import io.pinwatch.live.Stint;
+import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.node.NodeTracker;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,22 +18,22 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** From frames to node summaries. The threads stay here, by job and node. */
 final class NodeStage implements Stage {
-  /** Longer than a stint waits between two summaries. */
+  /** Longer than a job-on-node waits between two summaries. */
   private static final Duration PATIENCE = Duration.ofSeconds(6);
 
-  private final Task task;
-  private final Debts debts;
+  private final StageContext task;
+  private final PendingOutput pending;
   private final Thresholds thresholds;
-  private final Kept<Stint> stints;
-  private final Kept<NodeTracker> nodes;
+  private final WriteBackCache<JobOnNode> jobsOnNodes;
+  private final WriteBackCache<NodeTracker> nodes;
   private final Map<List<String>, KnownNode> known = new ConcurrentHashMap<>();
 
-  NodeStage(Task task, Thresholds thresholds) {
+  NodeStage(StageContext task, Thresholds thresholds) {
     this.task = task;
     this.thresholds = thresholds;
-    this.debts = new Debts(task, PATIENCE, this::reportLate);
+    this.pending = new PendingOutput(task, PATIENCE, this::reportLate);
     // Stints before nodes, so that a stored tracker never knows of one that is not stored.
-    this.stints = task.keep("stint", Stint::toBytes, Stint::parse);
+    this.jobsOnNodes = task.keep("stint", JobOnNode::toBytes, JobOnNode::parse);
     this.nodes = task.keep("node", NodeTracker::toBytes, NodeTracker::parse);
     // A node that fell silent before a restart is still missed after it.
     nodes.forEachStored(tracker -> note(new KnownNode(tracker.health(), 0)));
@@ -41,7 +41,7 @@ final class NodeStage implements Stage {
 
   @Override
   public void accept(String key, byte[] message, long sampledAt) throws IOException {
-    OpenFrame frame;
+    DecodedFrame frame;
     try {
       frame = Frames.open(message);
     } catch (BadFrameException e) {
@@ -51,35 +51,35 @@ final class NodeStage implements Stage {
     String node = frame.frame().getCluster().length() + "/" + key;
     NodeTracker tracker = Objects.requireNonNullElseGet(nodes.get(node), NodeTracker::new);
     boolean troubled = false;
-    for (Stint stint : tracker.accept(frame, sampledAt, stints::get)) {
-      stints.put(stint.key(), stint);
-      if (stint.isDue()) {
-        troubled |= isTroubled(report(stint));
+    for (JobOnNode jobOnNode : tracker.accept(frame, sampledAt, jobsOnNodes::get)) {
+      jobsOnNodes.put(jobOnNode.key(), jobOnNode);
+      if (jobOnNode.isDue()) {
+        troubled |= isTroubled(report(jobOnNode));
       } else {
-        debts.incur(stint.key());
+        pending.add(jobOnNode.key());
       }
     }
     nodes.put(node, tracker);
     note(new KnownNode(tracker.health(), troubled ? sampledAt : 0));
   }
 
-  private NodeSummary report(Stint stint) {
-    NodeSummary summary = summaryOf(stint);
+  private NodeSummary report(JobOnNode jobOnNode) {
+    NodeSummary summary = summaryOf(jobOnNode);
     task.emit(summary.getJob().getId(), summary.toByteArray(), summary.getSampledAt());
-    debts.settle(stint.key());
+    pending.remove(jobOnNode.key());
     return summary;
   }
 
   private void reportLate(String key) {
-    Stint stint = stints.get(key);
-    if (stint != null) {
-      report(stint);
+    JobOnNode jobOnNode = jobsOnNodes.get(key);
+    if (jobOnNode != null) {
+      report(jobOnNode);
     }
   }
 
-  private NodeSummary summaryOf(Stint stint) {
-    NodeSummary summary = stint.summary(thresholds);
-    return stint
+  private NodeSummary summaryOf(JobOnNode jobOnNode) {
+    NodeSummary summary = jobOnNode.summary(thresholds);
+    return jobOnNode
         .dueSnapshot()
         .map(due -> summary.toBuilder().setSnapshot(due.setTroubled(isTroubled(summary))).build())
         .orElse(summary);
@@ -103,8 +103,8 @@ final class NodeStage implements Stage {
     return List.copyOf(known.values());
   }
 
-  /** A copy of a stint, if its node is on this partition. */
-  Optional<Stint> stint(String key) {
-    return task.read(() -> stints.bytes(key)).map(Stint::parse);
+  /** A copy of a job-on-node, if its node is on this partition. */
+  Optional<JobOnNode> jobOnNode(String key) {
+    return task.read(() -> jobsOnNodes.bytes(key)).map(JobOnNode::parse);
   }
 }

@@ -1,8 +1,8 @@
 package io.pinwatch.analysis.stages;
 
-import io.pinwatch.analysis.state.Kept;
+import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.findings.Diagnosis;
-import io.pinwatch.live.Runs;
+import io.pinwatch.live.tables.RunAssembler;
 import io.pinwatch.report.PackedRuns;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Finding;
@@ -17,15 +17,15 @@ import java.util.Optional;
 
 /** From report events to jobs that have ended. A file that is already known changes nothing. */
 final class ReportStage implements Stage {
-  private final Task task;
-  private final Kept<byte[]> runs;
-  private final Catalog catalog;
+  private final StageContext task;
+  private final WriteBackCache<byte[]> runs;
+  private final RunList runList;
 
-  ReportStage(Task task, int listedRuns) {
+  ReportStage(StageContext task, int listedRuns) {
     this.task = task;
     // Listings last: a listed run is stored in full.
     this.runs = task.keep("run", bytes -> bytes, bytes -> bytes);
-    this.catalog = new Catalog(task, listedRuns);
+    this.runList = new RunList(task, listedRuns);
   }
 
   @Override
@@ -33,7 +33,7 @@ final class ReportStage implements Stage {
     List<Run> uploaded = PackedRuns.unpack(key, message);
     for (int i = 0; i < uploaded.size(); i++) {
       String id = new UploadId(key).jobId(i);
-      if (catalog.get(id) == null) {
+      if (runList.get(id) == null) {
         add(key, id, uploaded.get(i), uploadedAt);
       }
     }
@@ -54,18 +54,18 @@ final class ReportStage implements Stage {
             .setWhole(Diagnosis.measuresOf(run))
             .addAllFindings(run.findings().stream().map(Finding::toRecord).toList())
             .build();
-    runs.put(id, RunJson.bytes(List.of(run.withJob(Runs.jobOf(status)))));
-    catalog.put(id, status, run.nodes().stream().map(Node::name).toList());
+    runs.put(id, RunJson.bytes(List.of(run.withJob(RunAssembler.jobOf(status)))));
+    runList.put(id, status, run.nodes().stream().map(Node::name).toList());
     task.emit(key, status.toByteArray(), uploadedAt);
   }
 
   @Override
-  public void expired(String shelfKey) {
-    catalog.expired(shelfKey);
+  public void expired(String storeKey) {
+    runList.expired(storeKey);
   }
 
-  Catalog catalog() {
-    return catalog;
+  RunList runList() {
+    return runList;
   }
 
   Optional<Run> run(String id) {

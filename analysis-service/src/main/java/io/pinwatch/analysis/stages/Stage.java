@@ -7,6 +7,6 @@ interface Stage {
   /** Takes a whole message, which may be a repeat. Throws if it cannot be read. */
   void accept(String key, byte[] message, long time) throws IOException;
 
-  /** A value has expired from the task's shelf. */
-  default void expired(String shelfKey) {}
+  /** A value has expired from the task's store. */
+  default void expired(String storeKey) {}
 }

@@ -1,8 +1,8 @@
 package io.pinwatch.analysis.stages;
 
+import io.pinwatch.analysis.state.ChunkedStore;
 import io.pinwatch.analysis.state.CommitHook;
-import io.pinwatch.analysis.state.Kept;
-import io.pinwatch.analysis.state.Shelf;
+import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.service.topics.DeadLetter;
 import io.pinwatch.service.topics.Envelope;
@@ -26,20 +26,20 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
   private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
   private static final int SWEEP_SIZE = 20_000;
 
-  private final Step<S> step;
+  private final StageRunner<S> runner;
   private final Duration history;
   // Kafka Streams starts a processor anew after it has lost its state.
   private @Nullable Running running;
 
-  StageProcessor(Step<S> step, Duration history) {
-    this.step = step;
+  StageProcessor(StageRunner<S> runner, Duration history) {
+    this.runner = runner;
     this.history = history;
   }
 
   @Override
   public void init(ProcessorContext<String, byte[]> context) {
     running = new Running(context);
-    step.hold(running.stage, context.taskId().partition());
+    runner.hold(running.stage, context.taskId().partition());
   }
 
   @Override
@@ -50,26 +50,28 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
   @Override
   public void close() {
     if (running != null) {
-      step.release(running.stage);
+      runner.release(running.stage);
       running.task.close();
     }
   }
 
   private final class Running {
-    final Task task;
+    final StageContext task;
     final S stage;
     private final ProcessorContext<String, byte[]> context;
-    private final Shelf shelf;
-    private final Kept<byte[]> parts;
+    private final ChunkedStore chunkedStore;
+    private final WriteBackCache<byte[]> parts;
 
     Running(ProcessorContext<String, byte[]> context) {
       this.context = context;
-      shelf = new Shelf(context.getStateStore(step.name()), context::currentSystemTimeMs, history);
-      task = new Task(context, shelf, step.sink());
-      stage = step.start(task);
+      chunkedStore =
+          new ChunkedStore(
+              context.getStateStore(runner.name()), context::currentSystemTimeMs, history);
+      task = new StageContext(context, chunkedStore, runner.sink());
+      stage = runner.start(task);
       // Last, so that a message's parts outlive a crash until its results are stored.
       parts = task.keep("waiting", bytes -> bytes, bytes -> bytes);
-      context.<CommitHook>getStateStore(step.hook()).beforeCommit(context, task::writeBack);
+      context.<CommitHook>getStateStore(runner.hook()).beforeCommit(context, task::writeBack);
       context.schedule(SWEEP_INTERVAL, PunctuationType.WALL_CLOCK_TIME, _ -> sweep());
     }
 
@@ -82,7 +84,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
             stage.accept(record.key(), message.get(), envelope.time());
           }
         }
-        step.processed(record.timestamp());
+        runner.processed(record.timestamp());
       } catch (KafkaException e) {
         // The fault is Kafka's or the store's, not this record's.
         throw e;
@@ -102,16 +104,17 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
     }
 
     private void setAside(Record<String, byte[]> record, Exception failure) {
-      if (step.countDeadLetter()) {
-        LOG.warnf(failure, "A record that the %s stage cannot read is a dead letter", step.name());
+      if (runner.countDeadLetter()) {
+        LOG.warnf(
+            failure, "A record that the %s stage cannot read is a dead letter", runner.name());
       }
-      DeadLetter.explain(record.headers(), step.name(), failure);
-      context.forward(record, step.deadLetters());
+      DeadLetter.explain(record.headers(), runner.name(), failure);
+      context.forward(record, runner.deadLetters());
     }
 
     private void sweep() {
       synchronized (task.lock) {
-        shelf.expire(SWEEP_SIZE).forEach(stage::expired);
+        chunkedStore.expire(SWEEP_SIZE).forEach(stage::expired);
       }
     }
   }

@@ -369,8 +369,10 @@ class JobsTest {
 
   private <T> void answerOverTheWire(Answer<T> answer) {
     try {
-      Question<?> received = Wire.readQuestion(Wire.write(answer.question()));
-      answer.add(Wire.readShares(Wire.write(received.askOf(analysis)), answer.question()));
+      Question<?> received = QuestionCoding.readQuestion(QuestionCoding.write(answer.question()));
+      answer.add(
+          QuestionCoding.readShares(
+              QuestionCoding.write(received.askOf(analysis)), answer.question()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,10 +3,10 @@ package io.pinwatch.analysis.nodes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.analysis.stages.KnownNode;
-import io.pinwatch.live.NodeHealth;
+import io.pinwatch.live.node.NodeHealth;
 import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Frame;
-import io.pinwatch.wire.Sight;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -44,8 +44,8 @@ class NodeFamiliesTest {
 
   private static KnownNode node(String name, long troubledAt) {
     var node = new SimulatedNode(name, 4).neighbour(1, 0.5);
-    var sight = Sight.newBuilder().setBlindReason("hidepid").setDroppedFrames(9);
-    Frame newest = node.frame(10).toBuilder().setSight(sight).build();
+    var coverage = Coverage.newBuilder().setBlindReason("hidepid").setDroppedFrames(9);
+    Frame newest = node.frame(10).toBuilder().setCoverage(coverage).build();
     return new KnownNode(new NodeHealth(newest, NOW, node.frame(4)), troubledAt);
   }
 

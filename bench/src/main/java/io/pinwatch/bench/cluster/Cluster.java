@@ -17,7 +17,7 @@ public final class Cluster {
   private final int threads;
   private final int seconds;
   private final List<JobPlan> jobs;
-  private final List<Node> nodes;
+  private final List<ClusterNode> nodes;
 
   private Cluster(int nodeCount, int threads, int seconds, Schedule schedule) {
     this.threads = threads;
@@ -31,7 +31,7 @@ public final class Cluster {
     }
     nodes =
         IntStream.range(0, nodeCount)
-            .mapToObj(node -> new Node(node, hardware, byNode.get(node)))
+            .mapToObj(node -> new ClusterNode(node, hardware, byNode.get(node)))
             .toList();
   }
 
@@ -92,7 +92,7 @@ public final class Cluster {
     return nodes.subList(job.firstNode(), job.firstNode() + job.nodes()).stream()
         .flatMap(node -> node.shares.stream())
         .filter(share -> share.job.equals(job))
-        .map(Share::totals)
+        .map(JobShare::totals)
         .reduce(Totals.NONE, Totals::plus);
   }
 }

@@ -1,7 +1,7 @@
 package io.pinwatch.bench.cluster;
 
 import com.google.protobuf.ByteString;
-import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.testing.Topologies;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -26,7 +26,7 @@ final class Hardware {
     this.pus = pus;
     pusPerSlot = pus / SLOTS;
     topology = Topologies.of(4, pus / 8, 2, "");
-    machine = Machines.encode(topology);
+    machine = TopologyCoding.encode(topology);
     masks =
         IntStream.range(0, SLOTS)
             .mapToObj(slot -> IntStream.range(0, pusPerSlot).map(at -> pu(slot, at)).toArray())

@@ -1,6 +1,6 @@
 package io.pinwatch.bench.cluster;
 
-import io.pinwatch.system.Site;
+import io.pinwatch.system.HttpEndpoint;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,21 +13,22 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Sender implements AutoCloseable {
   private final Cluster cluster;
   private final Recording recording;
-  private final List<Line> lines = new ArrayList<>();
+  private final List<NodeConnection> lines = new ArrayList<>();
   private final AtomicInteger refusals = new AtomicInteger();
   private final FutureTask<Long> sending = new FutureTask<>(this::send);
   private final long start;
 
-  private Sender(Cluster cluster, Recording recording, Site site) throws IOException {
+  private Sender(Cluster cluster, Recording recording, HttpEndpoint site) throws IOException {
     this.cluster = cluster;
     this.recording = recording;
     for (int node = 0; node < cluster.nodes(); node++) {
-      lines.add(new Line(site));
+      lines.add(new NodeConnection(site));
     }
     start = System.currentTimeMillis();
   }
 
-  public static Sender start(Cluster cluster, Recording recording, Site site) throws IOException {
+  public static Sender start(Cluster cluster, Recording recording, HttpEndpoint site)
+      throws IOException {
     var sender = new Sender(cluster, recording, site);
     Thread.ofPlatform().name("sender").daemon().start(sender.sending);
     return sender;
@@ -75,7 +76,7 @@ public final class Sender implements AutoCloseable {
         bytes += frame.length;
       }
     }
-    for (Line line : lines) {
+    for (NodeConnection line : lines) {
       refusals.addAndGet(line.settle());
     }
     return bytes;
@@ -84,7 +85,7 @@ public final class Sender implements AutoCloseable {
   @Override
   public void close() throws IOException {
     sending.cancel(true);
-    for (Line line : lines) {
+    for (NodeConnection line : lines) {
       line.close();
     }
   }

@@ -1,6 +1,6 @@
 package io.pinwatch.bench.features;
 
-import io.pinwatch.bench.measure.Sheet;
+import io.pinwatch.bench.measure.ResultPrinter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,11 +32,11 @@ final class Growth {
   }
 
   void show() {
-    Sheet.figure(unit, "%s  Last step", columns("%,9d", sizes));
+    ResultPrinter.figure(unit, "%s  Last step", columns("%,9d", sizes));
     seconds.forEach(
         (feature, times) -> {
           double factor = times.getLast() / times.get(times.size() - 2);
-          Sheet.figure(
+          ResultPrinter.figure(
               "  " + feature,
               "%s %9.1fx%s",
               columns("%9.3f", times),

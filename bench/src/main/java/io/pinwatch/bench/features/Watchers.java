@@ -2,9 +2,9 @@ package io.pinwatch.bench.features;
 
 import io.pinwatch.bench.Options;
 import io.pinwatch.bench.measure.Commands;
-import io.pinwatch.bench.measure.Sheet;
-import io.pinwatch.bench.measure.Spread;
-import io.pinwatch.bench.node.Workload;
+import io.pinwatch.bench.measure.Quartiles;
+import io.pinwatch.bench.measure.ResultPrinter;
+import io.pinwatch.bench.node.WorkloadProcess;
 import io.pinwatch.system.Program;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,19 +25,19 @@ public final class Watchers {
 
   public static void measure(Options options, Path folder) throws Exception {
     int seconds = options.seconds(3, 1);
-    Sheet.heading("Commands: Pinwatch's own CPU seconds for a job of %d s", seconds);
+    ResultPrinter.heading("Commands: Pinwatch's own CPU seconds for a job of %d s", seconds);
     var watchers = new Watchers(folder, seconds);
     watchers.grow(
         new Growth("Threads", options.size(40, 4)),
-        "(echo $0; sleep $1) | " + Workload.compile(folder) + " pool");
+        "(echo $0; sleep $1) | " + WorkloadProcess.compile(folder) + " pool");
     watchers.grow(
         new Growth("Processes", options.size(20, 2)),
         "for i in $(seq $0); do sleep $1 & done; wait");
-    Spread added =
-        Spread.ofSeconds(
+    Quartiles added =
+        Quartiles.ofSeconds(
             options.size(15, 3),
             () -> Commands.finish(Program.pinwatch(folder, Map.of(), "run", "--", "true")));
-    Sheet.figure("run -- true, seconds on the clock", "%s", added.describe("%.2f"));
+    ResultPrinter.figure("run -- true, seconds on the clock", "%s", added.describe("%.2f"));
   }
 
   /** The script's arguments are its size and its seconds. */

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pinwatch.bench.Options;
 import io.pinwatch.bench.measure.Commands;
 import io.pinwatch.bench.measure.Meter;
-import io.pinwatch.bench.measure.Sheet;
-import io.pinwatch.system.Site;
+import io.pinwatch.bench.measure.ResultPrinter;
+import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,20 +27,20 @@ public final class CollectorCost {
     int warmUp = options.warmUp(180, 5);
     int seconds = options.seconds(32, 8);
     List<Integer> sizes = options.threads(128, 1024, 4096);
-    Sheet.heading(
+    ResultPrinter.heading(
         "Collector: shares of one core over %d s, after %d s of warm-up", seconds, warmUp);
     try (var pool = startPool(folder, options.withPeers())) {
       long pid =
           options.withPeers()
-              ? Site.eventually()
+              ? HttpEndpoint.eventually()
                   .until(() -> pool.program().process().children().findAny(), Optional::isPresent)
                   .orElseThrow()
                   .pid()
               : pool.pid();
       pool.tell(sizes.getFirst());
-      try (var agent = new Agent(folder, pid)) {
+      try (var agent = new CollectorProcess(folder, pid)) {
         Thread.sleep(Duration.ofSeconds(warmUp));
-        try (Peers peers = options.withPeers() ? new Peers(folder, pid) : null) {
+        try (PeerMonitors peers = options.withPeers() ? new PeerMonitors(folder, pid) : null) {
           for (int threads : sizes) {
             pool.tell(threads);
             Thread.sleep(SETTLING);
@@ -52,21 +52,22 @@ public final class CollectorCost {
   }
 
   /** The exporter reads every process that it sees, so it gets a namespace with only this one. */
-  private static Workload startPool(Path folder, boolean apart) throws IOException {
-    String program = Workload.compile(folder);
+  private static WorkloadProcess startPool(Path folder, boolean apart) throws IOException {
+    String program = WorkloadProcess.compile(folder);
     if (!apart) {
-      return new Workload(Commands.start(folder, program, "pool"));
+      return new WorkloadProcess(Commands.start(folder, program, "pool"));
     }
-    Stream.of("top", "unshare", "nsenter", Peers.EXPORTER).forEach(Needs::program);
+    Stream.of("top", "unshare", "nsenter", PeerMonitors.EXPORTER).forEach(Needs::program);
     Needs.that(
         Commands.start(folder, "unshare", "--pid", "--fork", "true").awaitExit() == 0,
         "root, to make a namespace; or --no-peers");
-    return new Workload(
+    return new WorkloadProcess(
         Commands.start(
             folder, "unshare", "--pid", "--mount-proc", "--kill-child", program, "pool"));
   }
 
-  private static void compare(Agent agent, @Nullable Peers peers, int threads, int seconds)
+  private static void compare(
+      CollectorProcess agent, @Nullable PeerMonitors peers, int threads, int seconds)
       throws Exception {
     if (peers != null) {
       peers.scrape(threads);
@@ -83,14 +84,14 @@ public final class CollectorCost {
       Thread.sleep(Duration.between(Instant.now(), start.plusSeconds(second)));
     }
     double cost = ours.cores();
-    Sheet.figure(
+    ResultPrinter.figure(
         "%,d threads".formatted(threads),
         "%.3f%%, %.0f MiB resident",
         100 * cost,
         agent.meter().residentMib());
     for (int at = 0; at < theirs.size(); at++) {
       double peer = theirs.get(at).cores();
-      Sheet.figure(
+      ResultPrinter.figure(
           List.of("  top -H", "  process-exporter").get(at),
           "%.2f%%, which is %.1fx",
           100 * peer,

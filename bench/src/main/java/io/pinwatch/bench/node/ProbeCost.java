@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.bench.Options;
 import io.pinwatch.bench.measure.Commands;
-import io.pinwatch.bench.measure.Sheet;
-import io.pinwatch.bench.measure.Spread;
+import io.pinwatch.bench.measure.Quartiles;
+import io.pinwatch.bench.measure.ResultPrinter;
 import io.pinwatch.system.Program;
 import io.pinwatch.testing.Needs;
 import java.io.IOException;
@@ -20,7 +20,7 @@ public final class ProbeCost {
 
   public static void measure(Options options, Path folder) throws IOException {
     int pairs = options.size(15, 2);
-    Sheet.heading("OpenMP probe: the median and quartiles of %d pairs", pairs);
+    ResultPrinter.heading("OpenMP probe: the median and quartiles of %d pairs", pairs);
     Commands.unpack(ProbeCost.class, "regions.c", folder);
     Commands.unpack(ProbeCost.class, "regions.sh", folder);
     Needs.program("clang");
@@ -43,11 +43,11 @@ public final class ProbeCost {
     assertThat(folder.resolve("run.json")).content().contains("\"overhead\"");
     List<Pair> times =
         Files.readAllLines(folder.resolve("pairs.txt")).stream().map(Pair::parse).toList();
-    Sheet.figure(
+    ResultPrinter.figure(
         unit + ", " + threads + (threads == 1 ? " thread" : " threads"),
         "%.2f without, and %s added",
-        new Spread(times.stream().map(Pair::without).toList()).median(),
-        new Spread(times.stream().map(Pair::added).toList()).describe("%.2f"));
+        new Quartiles(times.stream().map(Pair::without).toList()).median(),
+        new Quartiles(times.stream().map(Pair::added).toList()).describe("%.2f"));
   }
 
   private record Pair(double without, double added) {

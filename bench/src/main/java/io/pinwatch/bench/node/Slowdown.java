@@ -2,9 +2,9 @@ package io.pinwatch.bench.node;
 
 import io.pinwatch.bench.Options;
 import io.pinwatch.bench.measure.Commands;
-import io.pinwatch.bench.measure.Sheet;
-import io.pinwatch.bench.measure.Spread;
-import io.pinwatch.bench.node.Workload.Pace;
+import io.pinwatch.bench.measure.Quartiles;
+import io.pinwatch.bench.measure.ResultPrinter;
+import io.pinwatch.bench.node.WorkloadProcess.Pace;
 import io.pinwatch.system.Program;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,9 +37,10 @@ public final class Slowdown {
   public static void measure(Options options, Path folder) throws Exception {
     int pairs = options.size(13, 2);
     int seconds = options.seconds(1, 1);
-    Sheet.heading("Slowdown in %%: the median and quartiles of %d pairs of %d s", pairs, seconds);
-    Sheet.figure("", "%-26s %s", "By work done", "By CPU time received");
-    var slowdown = new Slowdown(folder, Workload.compile(folder), pairs, seconds);
+    ResultPrinter.heading(
+        "Slowdown in %%: the median and quartiles of %d pairs of %d s", pairs, seconds);
+    ResultPrinter.figure("", "%-26s %s", "By work done", "By CPU time received");
+    var slowdown = new Slowdown(folder, WorkloadProcess.compile(folder), pairs, seconds);
     for (String job : List.of("compute", "switch")) {
       slowdown.underCollector(job, options.warmUp(15, 2));
       slowdown.underRun(job);
@@ -48,20 +49,22 @@ public final class Slowdown {
 
   /** One collector serves all pairs, since it lives for months. In between it is suspended. */
   private void underCollector(String name, int warmUp) throws Exception {
-    try (var job = new Workload(Commands.start(folder, program, name));
-        var agent = new Agent(folder, job.pid())) {
+    try (var job = new WorkloadProcess(Commands.start(folder, program, name));
+        var agent = new CollectorProcess(folder, job.pid())) {
       Thread.sleep(Duration.ofSeconds(warmUp));
 
       compare(
           name + ", under collect",
           () -> paceAfter("STOP", agent, job),
           () -> paceAfter("CONT", agent, job));
-      String gap = agent.lastFrame().getSight().getUntracedReason();
-      Sheet.line("  %s", gap.isEmpty() ? "The switch trace stayed open in both halves." : gap);
+      String gap = agent.lastFrame().getCoverage().getUntracedReason();
+      ResultPrinter.line(
+          "  %s", gap.isEmpty() ? "The switch trace stayed open in both halves." : gap);
     }
   }
 
-  private Pace paceAfter(String signal, Agent agent, Workload job) throws Exception {
+  private Pace paceAfter(String signal, CollectorProcess agent, WorkloadProcess job)
+      throws Exception {
     agent.signal(signal);
     // A collector that is resumed samples at once, and then keeps its pace.
     Thread.sleep(300);
@@ -76,7 +79,7 @@ public final class Slowdown {
   }
 
   private Pace paceOf(Program started) throws Exception {
-    try (var job = new Workload(started)) {
+    try (var job = new WorkloadProcess(started)) {
       var _ = job.pace(SECONDS_TO_SETTLE);
       return job.pace(seconds);
     }
@@ -94,7 +97,10 @@ public final class Slowdown {
       work.add(100 * (without.steps() / with.steps() - 1));
       cpu.add(100 * (without.cpuSeconds() / with.cpuSeconds() - 1));
     }
-    Sheet.figure(
-        name, "%-26s %s", new Spread(work).describe("%.2f"), new Spread(cpu).describe("%.2f"));
+    ResultPrinter.figure(
+        name,
+        "%-26s %s",
+        new Quartiles(work).describe("%.2f"),
+        new Quartiles(cpu).describe("%.2f"));
   }
 }

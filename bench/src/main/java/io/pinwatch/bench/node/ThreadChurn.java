@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pinwatch.bench.Options;
 import io.pinwatch.bench.measure.Commands;
 import io.pinwatch.bench.measure.Meter;
-import io.pinwatch.bench.measure.Sheet;
+import io.pinwatch.bench.measure.ResultPrinter;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -21,18 +21,20 @@ public final class ThreadChurn {
 
   public static void measure(Options options, Path folder) throws Exception {
     int step = Math.max(1, options.seconds(120, 12) / LINES);
-    Sheet.heading("Collector beside %,d thread starts a second", STARTS_PER_SECOND);
-    try (var job = new Workload(Commands.start(folder, Workload.compile(folder), "churn"));
-        var agent = new Agent(folder, job.pid())) {
+    ResultPrinter.heading("Collector beside %,d thread starts a second", STARTS_PER_SECOND);
+    try (var job =
+            new WorkloadProcess(Commands.start(folder, WorkloadProcess.compile(folder), "churn"));
+        var agent = new CollectorProcess(folder, job.pid())) {
       job.tell(STARTS_PER_SECOND);
       Thread.sleep(Duration.ofSeconds(3));
       Meter meter = agent.meter();
-      Sheet.line("Second  Share of a core  Resident, MiB  Descriptors  Threads in the frame");
+      ResultPrinter.line(
+          "Second  Share of a core  Resident, MiB  Descriptors  Threads in the frame");
       for (int line = 1; line <= LINES; line++) {
         Meter.Lap lap = meter.lap();
         Thread.sleep(Duration.ofSeconds(step));
         double cores = lap.cores();
-        Sheet.line(
+        ResultPrinter.line(
             "%6d %15.2f%% %14.0f %12d %,21d",
             line * step,
             100 * cores,
@@ -43,7 +45,7 @@ public final class ThreadChurn {
         assertThat(meter.peakResidentMib()).as("resident MiB").isLessThan(MOST_MIB);
         assertThat(meter.descriptors()).as("descriptors").isLessThan(MOST_DESCRIPTORS);
       }
-      Sheet.line(
+      ResultPrinter.line(
           "It stayed under %.0f%% of a core, %.0f MiB and %,d descriptors.",
           100 * MOST_CORES, MOST_MIB, MOST_DESCRIPTORS);
     }

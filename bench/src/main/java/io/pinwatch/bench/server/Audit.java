@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pinwatch.bench.cluster.Cluster;
 import io.pinwatch.bench.cluster.JobPlan;
 import io.pinwatch.bench.cluster.Totals;
-import io.pinwatch.bench.measure.Sheet;
-import io.pinwatch.system.Site;
+import io.pinwatch.bench.measure.ResultPrinter;
+import io.pinwatch.system.HttpEndpoint;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Compares the job list with what the simulated jobs really did. */
-record Audit(Cluster cluster, Site site) {
+record Audit(Cluster cluster, HttpEndpoint site) {
   private static final int PAGE = 1000;
   private static final int MISTAKES_SHOWN = 5;
   // The analysis may round each thread's time to a millisecond.
@@ -25,7 +25,7 @@ record Audit(Cluster cluster, Site site) {
 
   /** Waits until the analysis has taken in the last frames, which end every job. */
   void awaitAllEnded() {
-    Site.eventually()
+    HttpEndpoint.eventually()
         .atMost(Duration.ofSeconds(90L + 2L * cluster.seconds()))
         .pollInterval(Duration.ofMillis(500))
         .until(() -> count("state=running&q=simulated") == 0);
@@ -44,7 +44,7 @@ record Audit(Cluster cluster, Site site) {
       (entry == null ? Optional.of("it is not listed") : mistake(job, entry))
           .ifPresent(mistake -> mistakes.add(job + ": " + mistake));
     }
-    Sheet.figure(
+    ResultPrinter.figure(
         "Jobs with the known totals and findings",
         "%,d of %,d",
         jobs.size() - mistakes.size(),

@@ -8,11 +8,11 @@ import io.pinwatch.bench.cluster.Recording;
 import io.pinwatch.bench.cluster.Sender;
 import io.pinwatch.bench.measure.Commands;
 import io.pinwatch.bench.measure.Meter;
-import io.pinwatch.bench.measure.Sheet;
+import io.pinwatch.bench.measure.ResultPrinter;
 import io.pinwatch.system.Alertmanager;
+import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Program;
-import io.pinwatch.system.Site;
-import io.pinwatch.system.Up;
+import io.pinwatch.system.RunningUp;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,16 +58,17 @@ public final class Soak {
     int seconds = options.seconds(1200, 180);
     int kept = seconds / 10;
     var cluster = Cluster.ofSmallJobs(options.nodes(NODES, NODES), seconds, 5, 15);
-    Sheet.heading(
+    ResultPrinter.heading(
         "Soak: %,d jobs in %d s, each kept for %d s", cluster.jobs().size(), seconds, kept);
     var settings = Map.of("PINWATCH_HISTORY", kept + "s", "PINWATCH_BACKLOG", kept + "s");
     try (Recording recording = options.recordingOf(cluster);
-        var alertmanager = Alertmanager.start(folder, Site.onFreePort(Up.TOKEN));
-        Up up = options.up(folder, settings, "--alertmanager", alertmanager.site().url());
+        var alertmanager = Alertmanager.start(folder, HttpEndpoint.onFreePort(RunningUp.TOKEN));
+        RunningUp up = options.up(folder, settings, "--alertmanager", alertmanager.site().url());
         var sender = Sender.start(cluster, recording, up.site())) {
       var audit = new Audit(cluster, up.site());
       List<Gauge> gauges = gauges(up, audit, folder);
-      Sheet.line("Second  %s", gauges.stream().map(Gauge::name).collect(Collectors.joining("  ")));
+      ResultPrinter.line(
+          "Second  %s", gauges.stream().map(Gauge::name).collect(Collectors.joining("  ")));
       for (int reading = 1; reading <= READINGS; reading++) {
         int second = (seconds - 3) * reading / READINGS;
         sender.awaitSecond(second);
@@ -75,7 +76,7 @@ public final class Soak {
         for (Gauge gauge : gauges) {
           cells.add(gauge.read());
         }
-        Sheet.line("%6d  %s", second, String.join("  ", cells));
+        ResultPrinter.line("%6d  %s", second, String.join("  ", cells));
       }
       gauges.forEach(Soak::judge);
       var _ = sender.awaitEnd();
@@ -88,7 +89,7 @@ public final class Soak {
     }
   }
 
-  private static List<Gauge> gauges(Up up, Audit audit, Path folder) {
+  private static List<Gauge> gauges(RunningUp up, Audit audit, Path folder) {
     Meter server = Meter.of(up.server());
     return List.of(
         new Gauge("Heap after GC, MiB", () -> liveHeapMib(folder, server.process().pid())),
@@ -100,7 +101,7 @@ public final class Soak {
   }
 
   private static void judge(Gauge gauge) {
-    Sheet.figure(
+    ResultPrinter.figure(
         gauge.name(),
         "%s: %,.0f, then %,.0f",
         gauge.levelsOff() ? "levels off" : "keeps growing",
@@ -121,7 +122,7 @@ public final class Soak {
     return Double.parseDouble(kib) / 1024;
   }
 
-  private static double series(Site site) {
+  private static double series(HttpEndpoint site) {
     return (double)
         site.get("/metrics").body().lines().filter(line -> !line.startsWith("#")).count();
   }

@@ -45,7 +45,7 @@ public final class Cgroups {
   }
 
   /** A batch job's is that of the whole job, not of one step. Empty if there is none. */
-  public PuSet cpuset(Membership membership, @Nullable Owner owner) {
+  public PuSet cpuset(CgroupMembership membership, @Nullable CgroupOwner owner) {
     boolean batch = owner != null && owner.scheduler() != Scheduler.KUBERNETES;
     Located cgroup = locate(membership, "cpuset", batch ? owner : null);
     for (Path folder : cgroup == null ? List.<Path>of() : cgroup.lineage()) {
@@ -64,7 +64,7 @@ public final class Cgroups {
   }
 
   /** The limits on the process's cgroup and on its ancestors. */
-  public List<Limited> limits(Membership membership, @Nullable Owner owner) {
+  public List<Limited> limits(CgroupMembership membership, @Nullable CgroupOwner owner) {
     var limits = new ArrayList<Limited>();
     Located cgroup = locate(membership, "cpu", null);
     if (cgroup != null) {
@@ -107,7 +107,7 @@ public final class Cgroups {
   }
 
   /** Whether the process's cgroup is frozen, by itself or through an ancestor. */
-  public boolean isFrozen(Membership membership) {
+  public boolean isFrozen(CgroupMembership membership) {
     Located cgroup = locate(membership, "freezer", null);
     if (cgroup == null) {
       return false;
@@ -119,7 +119,7 @@ public final class Cgroups {
   }
 
   /** The anonymous bytes of the job's own cgroup on each NUMA node. */
-  public Map<Integer, Long> memory(Membership membership, Owner owner, long pageBytes) {
+  public Map<Integer, Long> memory(CgroupMembership membership, CgroupOwner owner, long pageBytes) {
     Located cgroup = locate(membership, "memory", owner);
     String stat = cgroup == null ? null : Host.text(cgroup.folder().resolve("memory.numa_stat"));
     var bytes = new TreeMap<Integer, Long>();
@@ -157,7 +157,7 @@ public final class Cgroups {
 
   /** The process's cgroup for a controller; with an owner, the cgroup of its whole job. */
   private @Nullable Located locate(
-      Membership membership, String controller, @Nullable Owner owner) {
+      CgroupMembership membership, String controller, @Nullable CgroupOwner owner) {
     boolean legacy = membership.paths().containsKey(controller);
     String path = membership.paths().get(legacy ? controller : "");
     String own = path == null || owner == null ? path : owner.cut(path);

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Frames that could not be sent yet. When it or its disk is full, the oldest are dropped and
- * counted. A file holds one frame after its {@link Stamp}, and gets its name once it is whole.
+ * counted. A file holds one frame after its {@link ClockReading}, and gets its name once it is
+ * whole.
  */
 public final class Spool implements Closeable {
   /** An hour of frames of 288 KiB. Most nodes reach {@link #MOST_FRAMES} long before. */
@@ -58,8 +59,8 @@ public final class Spool implements Closeable {
   }
 
   /** Numbers a frame, without keeping it. Any thread may ask. */
-  Parcel wrap(byte[] frame, Stamp sampled) {
-    return new Parcel(lastNumber.incrementAndGet(), sampled, ByteString.copyFrom(frame));
+  QueuedFrame wrap(byte[] frame, ClockReading sampled) {
+    return new QueuedFrame(lastNumber.incrementAndGet(), sampled, ByteString.copyFrom(frame));
   }
 
   boolean isEmpty() {
@@ -76,34 +77,34 @@ public final class Spool implements Closeable {
   }
 
   /** Says whether the frame is on the disk now. If not, it is the caller's to count. */
-  boolean keep(Parcel parcel) {
-    if (sizes.containsKey(parcel.number())) {
+  boolean keep(QueuedFrame queued) {
+    if (sizes.containsKey(queued.number())) {
       return true;
     }
-    long size = onDisk(MOST_STAMP_BYTES + parcel.frame().size());
+    long size = onDisk(MOST_STAMP_BYTES + queued.frame().size());
     if (size > mostBytes) {
       return false;
     }
     makeRoom(mostBytes - size, MOST_FRAMES - 1);
-    if (write(parcel)) {
+    if (write(queued)) {
       return true;
     }
     // Only as much as this frame needs, since something else may take whatever is freed.
     makeRoom(bytes - size, MOST_FRAMES);
-    return write(parcel);
+    return write(queued);
   }
 
-  private boolean write(Parcel parcel) {
+  private boolean write(QueuedFrame queued) {
     try {
       var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(unfinished)));
       try (out) {
-        out.writeUTF(parcel.sampled().boot());
-        out.writeLong(parcel.sampled().uptime());
-        out.writeLong(parcel.sampled().wall());
-        parcel.frame().writeTo(out);
+        out.writeUTF(queued.sampled().boot());
+        out.writeLong(queued.sampled().uptime());
+        out.writeLong(queued.sampled().wall());
+        queued.frame().writeTo(out);
       }
-      Files.move(unfinished, file(parcel.number()), StandardCopyOption.ATOMIC_MOVE);
-      enter(parcel.number(), out.size());
+      Files.move(unfinished, file(queued.number()), StandardCopyOption.ATOMIC_MOVE);
+      enter(queued.number(), out.size());
       return true;
     } catch (IOException _) {
       boolean _ = unfinished.toFile().delete();
@@ -112,14 +113,15 @@ public final class Spool implements Closeable {
   }
 
   /** Null if there is none. It stays until it is removed. */
-  @Nullable Parcel oldest() {
+  @Nullable QueuedFrame oldest() {
     while (!sizes.isEmpty()) {
       long number = sizes.firstKey();
       try (var in =
           new DataInputStream(new BufferedInputStream(Files.newInputStream(file(number))))) {
-        var sampled = new Stamp(in.readUTF(), in.readLong(), in.readLong());
+        var sampled = new ClockReading(in.readUTF(), in.readLong(), in.readLong());
         // After a power cut the frame may be damaged. The server finds that out by its checksum.
-        return new Parcel(number, sampled, ByteString.copyFrom(in.readNBytes(Frames.MAX_BYTES)));
+        return new QueuedFrame(
+            number, sampled, ByteString.copyFrom(in.readNBytes(Frames.MAX_BYTES)));
       } catch (IOException _) {
         dropOldest();
       }

@@ -1,7 +1,7 @@
 package io.pinwatch.collector.jobs;
 
-import io.pinwatch.collector.cgroup.Membership;
-import io.pinwatch.collector.cgroup.Owner;
+import io.pinwatch.collector.cgroup.CgroupMembership;
+import io.pinwatch.collector.cgroup.CgroupOwner;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.Scheduler;
@@ -17,13 +17,13 @@ public final class Identities {
   private final Pods pods;
 
   /** The container that the collector itself runs in, which is no job to it. */
-  private final @Nullable Owner home;
+  private final @Nullable CgroupOwner home;
 
   public Identities(Host host) {
     this.pods = new Pods(host.root().resolve("var/log/pods"));
     this.home =
-        Owner.of(
-            Membership.parse(
+        CgroupOwner.of(
+            CgroupMembership.parse(
                 Objects.requireNonNullElse(Host.text(host.proc().resolve("self/cgroup")), "")));
   }
 
@@ -32,7 +32,8 @@ public final class Identities {
    *
    * @param slurmJob the job in the title of the process's slurmstepd, or empty
    */
-  public @Nullable JobIdentity declared(Launch launch, @Nullable Owner owner, String slurmJob) {
+  public @Nullable JobIdentity declared(
+      Launch launch, @Nullable CgroupOwner owner, String slurmJob) {
     Map<String, String> environment = launch.environment();
     var identity = JobIdentity.newBuilder().setUser(launch.user());
     Scheduler kind = owner == null ? Scheduler.SCHEDULER_NONE : owner.scheduler();
@@ -69,7 +70,7 @@ public final class Identities {
   }
 
   /** Slurm's own processes live in the job's cgroup as root, but are not the job's. */
-  public static boolean isSlurmsOwn(String name, Launch launch, @Nullable Owner owner) {
+  public static boolean isSlurmsOwn(String name, Launch launch, @Nullable CgroupOwner owner) {
     return name.equals("slurmstepd")
         || (launch.uid() == 0
             && owner != null
@@ -77,7 +78,7 @@ public final class Identities {
             && name.equals("sleep"));
   }
 
-  public String podName(Owner owner) {
+  public String podName(CgroupOwner owner) {
     return owner.scheduler() == Scheduler.KUBERNETES ? pods.find(owner.id()).name() : "";
   }
 

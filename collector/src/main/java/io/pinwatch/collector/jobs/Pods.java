@@ -1,6 +1,6 @@
 package io.pinwatch.collector.jobs;
 
-import io.pinwatch.collector.cgroup.Owner;
+import io.pinwatch.collector.cgroup.CgroupOwner;
 import io.pinwatch.collector.linux.Host;
 import java.nio.file.Path;
 
@@ -13,7 +13,7 @@ public record Pods(Path logs) {
   public Pod find(String plainUid) {
     for (String folder : Host.list(logs)) {
       String[] parts = folder.split("_", 3);
-      if (parts.length == 3 && Owner.plainUid(parts[2]).equals(plainUid)) {
+      if (parts.length == 3 && CgroupOwner.plainUid(parts[2]).equals(plainUid)) {
         return new Pod(parts[0], parts[1]);
       }
     }

@@ -25,7 +25,8 @@ public record Host(Path root, LongSupplier clock, IntFunction<@Nullable PuSet> m
   /** This machine, for use by one thread at a time. */
   public static Host local() {
     var libc = new Libc();
-    return new Host(Path.of("/"), () -> libc.nanos(Libc.CLOCK_BOOTTIME), new Affinity(libc)::of);
+    return new Host(
+        Path.of("/"), () -> libc.nanos(Libc.CLOCK_BOOTTIME), new AffinityReader(libc)::of);
   }
 
   public int ownPid() {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.google.protobuf.ByteString;
-import io.pinwatch.frame.Machines;
 import io.pinwatch.frame.PuBusy;
+import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Frame;
@@ -35,7 +35,7 @@ public final class NodeCounters implements AutoCloseable {
     this.file = host.proc().resolve("stat").toString();
     this.descriptor = reader.keep(file);
     this.topology = SysTopology.read(host.root());
-    this.machine = Machines.encode(topology);
+    this.machine = TopologyCoding.encode(topology);
   }
 
   /**
@@ -59,7 +59,7 @@ public final class NodeCounters implements AutoCloseable {
     forks = fields.findLine(FORKS) ? fields.number() : -1;
     if (listedPus != 0 && listed != listedPus) {
       topology = SysTopology.read(host.root());
-      machine = Machines.encode(topology);
+      machine = TopologyCoding.encode(topology);
     }
     listedPus = listed;
     return forks != before || forks <= 0;

@@ -45,7 +45,8 @@ public record Execution(Run run, int status, boolean stopped) {
     PuSet allowed = Objects.requireNonNull(host.masks().apply(0));
     SwitchTrace trace = SwitchTrace.ofChildren(allowed, host.clock().getAsLong());
     try (var observer =
-        new Observer(host, new Scope.OneJob(host.ownPid(), allowed), trace, limits, decorator)) {
+        new LocalMonitor(
+            host, new Scope.OneJob(host.ownPid(), allowed), trace, limits, decorator)) {
       // A frame from before the command is the baseline that makes its first moments count.
       observer.sample();
       var stopped = new AtomicBoolean();
@@ -63,7 +64,7 @@ public record Execution(Run run, int status, boolean stopped) {
     }
   }
 
-  private static Run describe(Observer observer, Invocation command) {
+  private static Run describe(LocalMonitor observer, Invocation command) {
     String program = command.program().substring(command.program().lastIndexOf('/') + 1);
     Run run = observer.toRun(program);
     run =

@@ -43,7 +43,7 @@ record Linkage(Path program, List<String> report) {
     // ldd reports missing versions on standard error.
     var ldd = new ProcessBuilder("ldd", "-r", program.toString()).redirectErrorStream(true);
     ldd.environment().putAll(environment);
-    return new Linkage(program, Tool.linesOf(ldd, PATIENCE));
+    return new Linkage(program, ExternalTool.linesOf(ldd, PATIENCE));
   }
 
   boolean isStatic() {

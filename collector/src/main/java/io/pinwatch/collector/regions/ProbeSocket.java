@@ -89,7 +89,7 @@ final class ProbeSocket implements AutoCloseable {
   private void answer(long connection) {
     try (Arena arena = Arena.ofConfined()) {
       // The caller waits for its table, so it cannot end before it is identified.
-      Task task = Task.of(callerOf(connection, arena));
+      ProbeClient task = ProbeClient.of(callerOf(connection, arena));
       if (task != null) {
         admit(task, connection, arena);
       }
@@ -99,7 +99,8 @@ final class ProbeSocket implements AutoCloseable {
   }
 
   /** Under the lock, or a process could get its table and end before it is among the arrivals. */
-  private synchronized void admit(Task task, long connection, Arena arena) throws IOException {
+  private synchronized void admit(ProbeClient task, long connection, Arena arena)
+      throws IOException {
     if (kept >= MOST_TABLES) {
       return;
     }

@@ -12,7 +12,7 @@ import java.util.function.IntUnaryOperator;
 
 /** A process that has a table, and the newest reading of it. Times are on the monotonic clock. */
 final class ProbedProcess implements AutoCloseable {
-  private final Task task;
+  private final ProbeClient task;
   private final SharedTable table;
   private final NestedThreadIds nestedIds;
   private Map<Integer, RegionCounts> names = Map.of();
@@ -20,14 +20,14 @@ final class ProbedProcess implements AutoCloseable {
   private long readAt;
   private int cells;
 
-  ProbedProcess(Task task, SharedTable table) {
+  ProbedProcess(ProbeClient task, SharedTable table) {
     this.task = task;
     this.table = table;
     this.nestedIds = new NestedThreadIds(task.pid());
     this.readAt = task.startedAt();
   }
 
-  Task task() {
+  ProbeClient task() {
     return task;
   }
 
@@ -43,58 +43,62 @@ final class ProbedProcess implements AutoCloseable {
     return cells;
   }
 
-  void read(boolean alive, int mostRegions, int mostThreads, Consumer<Site> onNewSite)
+  void read(boolean alive, int mostRegions, int mostThreads, Consumer<ParallelConstruct> onNewSite)
       throws IOException {
     try (Arena arena = Arena.ofConfined()) {
-      var tally = new Tally(table, arena);
+      var reading = new TableReading(table, arena);
       long now = System.nanoTime();
       // Of a killed process, only the last sign of life is known.
       long until =
-          alive && tally.exitedAt() == 0 ? now : Math.max(tally.exitedAt(), tally.lastEvent());
+          alive && reading.exitedAt() == 0
+              ? now
+              : Math.max(reading.exitedAt(), reading.lastEvent());
       readAt = Math.clamp(until, Math.min(readAt, now), now);
-      cells = tally.cellCount();
+      cells = reading.cellCount();
       long age = Math.max(0, readAt - task.startedAt());
-      tally.add(readAt, age);
-      ProcessRegions.Builder process = tally.totals().setElapsed(age / 1e9);
-      List<Tally.SiteSum> all = tally.longestFirst();
-      List<Tally.SiteSum> listed = all.subList(0, Math.min(mostRegions, all.size()));
+      reading.add(readAt, age);
+      ProcessRegions.Builder process = reading.totals().setElapsed(age / 1e9);
+      List<TableReading.SiteSum> all = reading.longestFirst();
+      List<TableReading.SiteSum> listed = all.subList(0, Math.min(mostRegions, all.size()));
       name(listed, onNewSite, arena);
-      for (Tally.SiteSum site : listed) {
+      for (TableReading.SiteSum site : listed) {
         RegionCounts name = names.get(site.index);
         if (name != null) {
-          process.addRegions(tally.count(site, name.toBuilder()));
+          process.addRegions(reading.count(site, name.toBuilder()));
         }
       }
-      if (tally.threadCount() <= mostThreads) {
-        tally.addThreads(
+      if (reading.threadCount() <= mostThreads) {
+        reading.addThreads(
             process,
-            tally.ownPid() == task.pid()
+            reading.ownPid() == task.pid()
                 ? IntUnaryOperator.identity()
-                : nestedIds.of(tally.threadCount()));
+                : nestedIds.of(reading.threadCount()));
       }
       regions = process.setTruncated(process.getRegionsCount() < all.size()).build();
     }
   }
 
   /** Keeps the names of the listed sites, and of no others. */
-  private void name(List<Tally.SiteSum> listed, Consumer<Site> onNewSite, Arena arena)
+  private void name(
+      List<TableReading.SiteSum> listed, Consumer<ParallelConstruct> onNewSite, Arena arena)
       throws IOException {
     var kept = new HashMap<Integer, RegionCounts>();
-    for (Tally.SiteSum sum : listed) {
+    for (TableReading.SiteSum sum : listed) {
       RegionCounts known = names.get(sum.index);
       if (known != null) {
         kept.put(sum.index, known);
         continue;
       }
       int offset = TableLayout.SITES + sum.index * TableLayout.SITE_SIZE;
-      Site site = Site.parse(table.read(arena, offset, TableLayout.SITE_SIZE));
+      ParallelConstruct site =
+          ParallelConstruct.parse(table.read(arena, offset, TableLayout.SITE_SIZE));
       if (site != null) {
         onNewSite.accept(site);
         kept.put(
             sum.index,
             RegionCounts.newBuilder()
                 .setAddress(site.address())
-                .setFunction(Site.functionName(site.symbol()))
+                .setFunction(ParallelConstruct.functionName(site.symbol()))
                 .setInvokedByProgram(site.invokedByProgram())
                 .build());
       }

@@ -95,7 +95,7 @@ public final class RegionTables implements AutoCloseable {
     int threadsLeft = MOST_THREADS;
     var readings = new HashMap<Integer, ProcessSample>();
     for (ProbedProcess process : List.copyOf(processes.values())) {
-      Task task = process.task();
+      ProbeClient task = process.task();
       boolean alive = task.isAlive();
       if (!alive || System.nanoTime() - process.readAt() >= pause) {
         read(process, alive, threadsLeft);

@@ -25,7 +25,7 @@ final class SourceLines {
 
   private record Module(File file, long modified) {}
 
-  private record Sighting(Site site, Module module) {}
+  private record Sighting(ParallelConstruct site, Module module) {}
 
   private record Line(String function, String location) {
     /** Clang's outlined functions have no name of their own. */
@@ -37,7 +37,7 @@ final class SourceLines {
 
   private final Map<String, Sighting> sightings = new HashMap<>();
 
-  void remember(Site site) {
+  void remember(ParallelConstruct site) {
     var file = new File(site.module());
     sightings.putIfAbsent(
         site.address(), new Sighting(site, new Module(file, file.lastModified())));
@@ -69,7 +69,8 @@ final class SourceLines {
         finding.summary().replace(" " + from.label() + " ", " " + to.label() + " "));
   }
 
-  private static void lookUp(Module module, List<Site> sites, Map<String, Line> lines) {
+  private static void lookUp(
+      Module module, List<ParallelConstruct> sites, Map<String, Line> lines) {
     File file = module.file();
     // A file that has been built again holds other code at these offsets.
     if (!file.isAbsolute() || !file.isFile() || file.lastModified() != module.modified()) {
@@ -77,7 +78,7 @@ final class SourceLines {
     }
     var command = new ArrayList<>(List.of("addr2line", "-f", "-C", "-e", file.getPath()));
     sites.forEach(site -> command.add(Long.toHexString(site.code())));
-    List<String> answer = Tool.linesOf(new ProcessBuilder(command), PATIENCE);
+    List<String> answer = ExternalTool.linesOf(new ProcessBuilder(command), PATIENCE);
     for (int i = 0; answer.size() == 2 * sites.size() && i < sites.size(); i++) {
       // Without a line, addr2line names the nearest symbol, which is often another function's.
       Matcher line = KNOWN_LINE.matcher(answer.get(2 * i + 1));
@@ -85,8 +86,9 @@ final class SourceLines {
         lines.put(
             sites.get(i).address(),
             new Line(
-                Site.functionName(answer.get(2 * i)),
-                Site.tidy(Site.fileName(line.group(1)), RegionLimits.NAME_LENGTH)));
+                ParallelConstruct.functionName(answer.get(2 * i)),
+                ParallelConstruct.tidy(
+                    ParallelConstruct.fileName(line.group(1)), RegionLimits.NAME_LENGTH)));
       }
     }
   }

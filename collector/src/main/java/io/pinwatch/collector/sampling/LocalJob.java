@@ -1,8 +1,8 @@
 package io.pinwatch.collector.sampling;
 
+import io.pinwatch.collector.cgroup.CgroupMembership;
+import io.pinwatch.collector.cgroup.CgroupOwner;
 import io.pinwatch.collector.cgroup.Cgroups;
-import io.pinwatch.collector.cgroup.Membership;
-import io.pinwatch.collector.cgroup.Owner;
 import io.pinwatch.frame.Schedulers;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
@@ -32,7 +32,7 @@ final class LocalJob {
   final JobIdentity identity;
 
   /** Its processes in the current frame. */
-  final List<Watched> members = new ArrayList<>();
+  final List<WatchedProcess> members = new ArrayList<>();
 
   /** Fixed once the job has been in a frame, since it is part of the job's name there. */
   long since;
@@ -63,7 +63,7 @@ final class LocalJob {
     this.overInFrame = frame;
   }
 
-  void add(Watched member, long frame) {
+  void add(WatchedProcess member, long frame) {
     members.add(member);
     boolean inStep =
         member.owner != null
@@ -91,7 +91,7 @@ final class LocalJob {
    */
   long countCpu(Processes processes, long frame) {
     long living = 0;
-    for (Watched member : members) {
+    for (WatchedProcess member : members) {
       if (!member.ended) {
         living += member.cpu + member.reaped;
       } else if (!isReaped(member, processes, frame)) {
@@ -103,8 +103,8 @@ final class LocalJob {
     return cpu;
   }
 
-  private boolean isReaped(Watched member, Processes processes, long frame) {
-    Watched parent = processes.parentOf(member);
+  private boolean isReaped(WatchedProcess member, Processes processes, long frame) {
+    WatchedProcess parent = processes.parentOf(member);
     for (int steps = 0; parent != null && equals(parent.job) && steps < members.size(); steps++) {
       if (parent.readInFrame == frame) {
         return !parent.reapsStrangers;
@@ -115,34 +115,34 @@ final class LocalJob {
   }
 
   /** Reads again, now and then, what seldom changes. */
-  void review(long frame, Surroundings surroundings, Topology topology) {
+  void review(long frame, JobFactReaders factReaders, Topology topology) {
     // A program opens its GPU some time after it starts.
     if (!holdsGpu
         && (frame - firstFrame) % (frame - firstFrame < YOUNG_FRAMES ? 2 : YOUNG_FRAMES) == 0) {
-      holdsGpu = members.stream().anyMatch(member -> surroundings.gpus().areHeldBy(member.pid));
+      holdsGpu = members.stream().anyMatch(member -> factReaders.gpus().areHeldBy(member.pid));
     }
     if (frame < reviewInFrame || members.stream().allMatch(member -> member.ended)) {
       return;
     }
     reviewInFrame = frame + reviewPause;
     reviewPause = Math.min(REVIEW_FRAMES, 2 * reviewPause);
-    Cgroups cgroups = surroundings.cgroups();
+    Cgroups cgroups = factReaders.cgroups();
     boolean numa = topology.pus().stream().map(Pu::numa).distinct().count() > 1;
-    var memberships = new HashSet<Membership>();
+    var memberships = new HashSet<CgroupMembership>();
     var owners = new HashSet<String>();
     cpuset = workingCpusets(cgroups);
     limits = new LinkedHashSet<>();
     memory = new TreeMap<>();
-    for (Watched member : members) {
-      Owner owner = member.owner;
+    for (WatchedProcess member : members) {
+      CgroupOwner owner = member.owner;
       if (!member.ended && memberships.add(member.membership)) {
 
         limits.addAll(cgroups.limits(member.membership, owner));
         if (owner != null && owners.add(owner.segment())) {
-          pod = pod.isEmpty() ? surroundings.identities().podName(owner) : pod;
+          pod = pod.isEmpty() ? factReaders.identities().podName(owner) : pod;
           if (numa) {
             cgroups
-                .memory(member.membership, owner, surroundings.pageBytes())
+                .memory(member.membership, owner, factReaders.pageBytes())
                 .forEach((node, bytes) -> memory.merge(node, bytes, Long::sum));
           }
         }
@@ -150,7 +150,7 @@ final class LocalJob {
     }
     // The cgroup's memory says nothing about a job that is only a part of it, such as one rank.
     long resident =
-        members.stream().mapToLong(member -> member.residentPages).sum() * surroundings.pageBytes();
+        members.stream().mapToLong(member -> member.residentPages).sum() * factReaders.pageBytes();
     if (resident
         < OWN_MEMORY * (double) memory.values().stream().mapToLong(Long::longValue).sum()) {
       memory = Map.of();
@@ -162,9 +162,9 @@ final class LocalJob {
    */
   private PuSet workingCpusets(Cgroups cgroups) {
     long most = members.stream().mapToLong(member -> member.ended ? 0 : member.cpu).max().orElse(0);
-    var memberships = new HashSet<Membership>();
+    var memberships = new HashSet<CgroupMembership>();
     PuSet pus = PuSet.EMPTY;
-    for (Watched member : members) {
+    for (WatchedProcess member : members) {
       if (!member.ended && member.cpu >= most / 10 && memberships.add(member.membership)) {
         pus = pus.or(cgroups.cpuset(member.membership, member.owner));
       }

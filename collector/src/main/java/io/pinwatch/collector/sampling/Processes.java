@@ -26,9 +26,9 @@ final class Processes implements TraceListener {
   private final Stat stat = new Stat();
 
   /** Parents stand before their children. A reused pid may be there twice, for one frame. */
-  private final List<Watched> all = new ArrayList<>();
+  private final List<WatchedProcess> all = new ArrayList<>();
 
-  private final IntObjectHashMap<Watched> byPid = new IntObjectHashMap<>();
+  private final IntObjectHashMap<WatchedProcess> byPid = new IntObjectHashMap<>();
 
   /** Kernel threads, zombies and processes out of scope, which are not read again. */
   private IntHashSet ignored = new IntHashSet();
@@ -47,12 +47,12 @@ final class Processes implements TraceListener {
     this.proc = host.proc() + "/";
   }
 
-  List<Watched> all() {
+  List<WatchedProcess> all() {
     return all;
   }
 
-  @Nullable Watched parentOf(Watched process) {
-    Watched parent = byPid.get(process.parentPid);
+  @Nullable WatchedProcess parentOf(WatchedProcess process) {
+    WatchedProcess parent = byPid.get(process.parentPid);
     return parent != null
             && parent.pid != process.pid
             && parent.start <= process.start + Stat.TICK_MILLIS
@@ -103,20 +103,20 @@ final class Processes implements TraceListener {
     if (scope.root() < 0 || isRoot || orphan || byPid.containsKey(candidate.parentPid())) {
       rootSeen |= isRoot;
       add(
-          new Watched(
+          new WatchedProcess(
               candidate.pid(), candidate.parentPid(), candidate.start(), candidate.name(), frame));
       return true;
     }
     return false;
   }
 
-  private void add(Watched process) {
+  private void add(WatchedProcess process) {
     all.add(process);
     byPid.put(process.pid, process);
   }
 
   /** Reads the process's totals, and says whether it runs another program than before. */
-  boolean read(Watched process, long nowMillis) {
+  boolean read(WatchedProcess process, long nowMillis) {
     String file = process.statFile == ProcReader.CLOSED ? proc + process.pid + "/stat" : "";
     if (process.statFile == ProcReader.CLOSED && process.job != null) {
       process.statFile = reader.keep(file);
@@ -149,7 +149,7 @@ final class Processes implements TraceListener {
 
   /** Drops the ended processes and threads, once their frame is out. */
   void endFrame() {
-    for (Watched process : all) {
+    for (WatchedProcess process : all) {
       process.threads.nextFrame(reader);
       if (process.ended) {
         process.statFile = reader.release(process.statFile);
@@ -166,7 +166,7 @@ final class Processes implements TraceListener {
 
   @Override
   public void ran(int pid, int tid, int pu, long from, long to, boolean preempted) {
-    Watched process = byPid.get(pid);
+    WatchedProcess process = byPid.get(pid);
     int row = process == null ? -1 : process.threads.find(tid);
     if (row >= 0) {
       process.threads.ran(row, pu, from, to, preempted, node.topology());
@@ -175,14 +175,14 @@ final class Processes implements TraceListener {
 
   @Override
   public void forked(int pid, int tid, int parentPid, int parentTid, long time) {
-    Watched parent = byPid.get(parentPid);
+    WatchedProcess parent = byPid.get(parentPid);
     if (parent == null || parent.job == null || tid <= 0) {
       return;
     }
-    Watched process = byPid.get(pid);
+    WatchedProcess process = byPid.get(pid);
     if (pid == tid
         && (process == null || process.start < time / MILLISECOND - EXEC_WITHIN_MILLIS)) {
-      process = new Watched(pid, parentPid, time / MILLISECOND, parent.name, frame);
+      process = new WatchedProcess(pid, parentPid, time / MILLISECOND, parent.name, frame);
       process.launch = parent.launch.inherited();
       process.membership = parent.membership;
       process.owner = parent.owner;
@@ -192,10 +192,11 @@ final class Processes implements TraceListener {
     if (process == null) {
       return;
     }
-    Threads threads = process.threads;
+    ProcessThreads threads = process.threads;
     int row = threads.find(tid);
     // The thread may have been found in /proc already. If that one is older, its id was reused.
-    if (row < 0 || threads.table.get(row, Slot.START) < time - EXEC_WITHIN_MILLIS * MILLISECOND) {
+    if (row < 0
+        || threads.table.get(row, ThreadField.START) < time - EXEC_WITHIN_MILLIS * MILLISECOND) {
       row = threads.add(tid, time);
       int creator = parent.threads.find(parentTid);
       threads.names.set(row, creator < 0 ? parent.name : parent.threads.names.get(creator));
@@ -204,7 +205,7 @@ final class Processes implements TraceListener {
 
   @Override
   public void renamed(int pid, int tid, String name) {
-    Watched process = byPid.get(pid);
+    WatchedProcess process = byPid.get(pid);
     int row = process == null ? -1 : process.threads.find(tid);
     if (row >= 0) {
       process.threads.names.set(row, name);
@@ -214,7 +215,7 @@ final class Processes implements TraceListener {
 
   @Override
   public void exited(int pid, int tid, long time) {
-    Watched process = byPid.get(pid);
+    WatchedProcess process = byPid.get(pid);
     int row = process == null ? -1 : process.threads.find(tid);
     if (row >= 0) {
       process.threads.end(row, time);

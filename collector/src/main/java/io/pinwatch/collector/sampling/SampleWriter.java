@@ -2,9 +2,9 @@ package io.pinwatch.collector.sampling;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.pinwatch.collector.jobs.Variables;
-import io.pinwatch.frame.Column;
 import io.pinwatch.frame.Dictionary;
-import io.pinwatch.frame.Table;
+import io.pinwatch.frame.LongTable;
+import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
@@ -50,17 +50,17 @@ final class SampleWriter {
     this.quota = quota;
   }
 
-  void add(Watched process) {
-    Threads threads = process.threads;
+  void add(WatchedProcess process) {
+    ProcessThreads threads = process.threads;
     boolean anyTraced = !threads.timeOnPu.isEmpty();
     int[] tracedIndex = new int[anyTraced ? threads.table.size() : 0];
     int before = rows.size();
     for (int row = 0; row < threads.table.size(); row++) {
       // A thread that /proc has not shown yet is sent when it has, unless it ends first.
       boolean known =
-          threads.table.get(row, Slot.READ_AT) != 0
-              || (threads.hasEnded(row) && threads.table.get(row, Slot.START) != 0);
-      boolean sent = known && quota.admits(threads.table.get(row, Slot.CPU));
+          threads.table.get(row, ThreadField.READ_AT) != 0
+              || (threads.hasEnded(row) && threads.table.get(row, ThreadField.START) != 0);
+      boolean sent = known && quota.admits(threads.table.get(row, ThreadField.CPU));
       boolean traced = sent && addThread(threads, row);
       if (anyTraced) {
         tracedIndex[row] = traced ? rows.size() - 1 : -1;
@@ -85,7 +85,7 @@ final class SampleWriter {
     sample.setThreads(rows.encode()).setSwitches(switches.setCoverage(Math.min(1, coverage)));
   }
 
-  private void addProcess(Watched process) {
+  private void addProcess(WatchedProcess process) {
     Map<String, String> environment = process.launch.environment();
     var entry =
         ProcessSample.newBuilder()
@@ -102,44 +102,52 @@ final class SampleWriter {
   }
 
   /** Says whether the trace covered the thread throughout the frame. */
-  private boolean addThread(Threads threads, int row) {
-    Table<Slot> table = threads.table;
+  private boolean addThread(ProcessThreads threads, int row) {
+    LongTable<ThreadField> table = threads.table;
     PuSet mask = threads.masks.get(row);
     boolean traced =
-        table.get(row, Slot.TRACED_PU) >= 0
+        table.get(row, ThreadField.TRACED_PU) >= 0
             && (mask == null
                 ? !covered.isEmpty()
                 : covered.equals(online) || mask.and(online).without(covered).isEmpty());
     boolean ended = threads.hasEnded(row);
-    long until = ended ? Math.min(now, table.get(row, Slot.END)) : now;
+    long until = ended ? Math.min(now, table.get(row, ThreadField.END)) : now;
     if (!traced) {
-      table.set(row, Slot.TRACED_PU, -1);
-      table.set(row, Slot.PREEMPTED_AT, 0);
-      table.raise(row, Slot.STAY_FROM, table.get(row, Slot.MOVED) * until);
+      table.set(row, ThreadField.TRACED_PU, -1);
+      table.set(row, ThreadField.PREEMPTED_AT, 0);
+      table.raise(row, ThreadField.STAY_FROM, table.get(row, ThreadField.MOVED) * until);
     }
-    table.set(row, Slot.MOVED, 0);
-    table.raise(row, Slot.LONGEST_STAY, until - table.get(row, Slot.STAY_FROM));
-    long cpu = total(table, row, Slot.CPU, Slot.TAIL_CPU, ended);
-    long used = table.raise(row, Slot.PUBLISHED_CPU, cpu);
+    table.set(row, ThreadField.MOVED, 0);
+    table.raise(row, ThreadField.LONGEST_STAY, until - table.get(row, ThreadField.STAY_FROM));
+    long cpu = total(table, row, ThreadField.CPU, ThreadField.TAIL_CPU, ended);
+    long used = table.raise(row, ThreadField.PUBLISHED_CPU, cpu);
     newCpu += used;
     tracedCpu += traced ? used : 0;
 
-    int index = rows.add(threads.names.get(row), mask, table.getInt(row, Slot.LAST_PU));
-    Table<Column> out = rows.table();
-    out.set(index, Column.PROCESS, sample.getProcessesCount());
-    out.set(index, Column.TID, table.get(row, Slot.TID));
-    out.set(index, Column.START, Math.min(now, table.get(row, Slot.START)) / MILLISECOND);
-    out.set(index, Column.END, ended ? until / MILLISECOND : ThreadRows.UNKNOWN);
-    out.set(index, Column.CPU, micros(cpu));
-    out.set(index, Column.WAIT, micros(total(table, row, Slot.WAIT, Slot.TAIL_WAIT, ended)));
+    int index = rows.add(threads.names.get(row), mask, table.getInt(row, ThreadField.LAST_PU));
+    LongTable<ThreadColumn> out = rows.table();
+    out.set(index, ThreadColumn.PROCESS, sample.getProcessesCount());
+    out.set(index, ThreadColumn.TID, table.get(row, ThreadField.TID));
     out.set(
-        index, Column.MIGRATIONS, total(table, row, Slot.MIGRATIONS, Slot.TAIL_MIGRATIONS, ended));
+        index, ThreadColumn.START, Math.min(now, table.get(row, ThreadField.START)) / MILLISECOND);
+    out.set(index, ThreadColumn.END, ended ? until / MILLISECOND : ThreadRows.UNKNOWN);
+    out.set(index, ThreadColumn.CPU, micros(cpu));
     out.set(
-        index, Column.LONGEST_STAY, Math.min(now, table.get(row, Slot.LONGEST_STAY)) / MILLISECOND);
+        index,
+        ThreadColumn.WAIT,
+        micros(total(table, row, ThreadField.WAIT, ThreadField.TAIL_WAIT, ended)));
+    out.set(
+        index,
+        ThreadColumn.MIGRATIONS,
+        total(table, row, ThreadField.MIGRATIONS, ThreadField.TAIL_MIGRATIONS, ended));
+    out.set(
+        index,
+        ThreadColumn.LONGEST_STAY,
+        Math.min(now, table.get(row, ThreadField.LONGEST_STAY)) / MILLISECOND);
     return traced;
   }
 
-  private void addSwitches(Threads threads, int[] tracedIndex) {
+  private void addSwitches(ProcessThreads threads, int[] tracedIndex) {
     for (long key : sorted(threads.timeOnPu)) {
       int row = (int) (key >> Integer.SIZE);
       int micros = (int) Math.min(Integer.MAX_VALUE, threads.timeOnPu.get(key) / 1000);
@@ -159,13 +167,13 @@ final class SampleWriter {
   }
 
   /** A thread that stayed on its last PU needs no split. */
-  private static boolean ranElsewhere(Threads threads, int row, int pu) {
+  private static boolean ranElsewhere(ProcessThreads threads, int row, int pu) {
     for (int distance = 0; distance < Distance.ALL.size(); distance++) {
-      if (threads.moves.containsKey(Threads.key(row, distance))) {
+      if (threads.moves.containsKey(ProcessThreads.key(row, distance))) {
         return true;
       }
     }
-    return pu != threads.table.get(row, Slot.LAST_PU);
+    return pu != threads.table.get(row, ThreadField.LAST_PU);
   }
 
   private static long[] sorted(LongLongHashMap map) {
@@ -177,7 +185,8 @@ final class SampleWriter {
   /**
    * A thread's counters vanish when it ends, so the trace supplies what came after the last read.
    */
-  private static long total(Table<Slot> table, int row, Slot counter, Slot tail, boolean ended) {
+  private static long total(
+      LongTable<ThreadField> table, int row, ThreadField counter, ThreadField tail, boolean ended) {
     long counted = table.get(row, counter);
     return counted < 0 ? ThreadRows.UNKNOWN : counted + (ended ? table.get(row, tail) : 0);
   }

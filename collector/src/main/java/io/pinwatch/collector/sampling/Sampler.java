@@ -11,10 +11,10 @@ import io.pinwatch.collector.trace.SwitchTrace;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
+import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.Scheduler;
-import io.pinwatch.wire.Sight;
 import java.util.Map;
 import java.util.Objects;
 
@@ -36,9 +36,9 @@ public final class Sampler implements AutoCloseable {
   private final ProcReader reader = new ProcReader();
   private final NodeCounters node;
   private final Processes processes;
-  private final Placer placer;
+  private final JobAssigner assigner;
   private final ThreadReader threads;
-  private final Surroundings surroundings;
+  private final JobFactReaders factReaders;
   private final boolean hidden;
   private long number;
 
@@ -65,14 +65,14 @@ public final class Sampler implements AutoCloseable {
             .build();
     this.node = new NodeCounters(host, reader);
     this.processes = new Processes(host, reader, scope, node);
-    this.placer = new Placer(host, scope, nodeName, processes);
+    this.assigner = new JobAssigner(host, scope, nodeName, processes);
     this.threads =
         new ThreadReader(host, reader, scope instanceof Scope.OneJob ? EAGER_THREADS : 0);
-    this.surroundings =
-        new Surroundings(
+    this.factReaders =
+        new JobFactReaders(
             new Cgroups(host.root()),
             new Gpus(host),
-            placer.identities(),
+            assigner.identities(),
             new Libc().call("getpagesize"));
     this.hidden =
         scope instanceof Scope.Everything && Host.text(host.proc().resolve("1/stat")) == null;
@@ -89,7 +89,7 @@ public final class Sampler implements AutoCloseable {
       processes.discover();
     }
     readProcesses();
-    for (Watched process : processes.all()) {
+    for (WatchedProcess process : processes.all()) {
       // A zombie has its last counters to tell, unless the trace has already told of its end.
       boolean told = process.published && process.threads.table.size() == 0;
       if (process.job != null && (!process.ended || (process.readInFrame == number && !told))) {
@@ -107,7 +107,10 @@ public final class Sampler implements AutoCloseable {
 
   /** Whether the watched tree has ended, and its last frame is out. */
   public boolean isOver() {
-    return scope.root() >= 0 && number > 0 && processes.all().isEmpty() && placer.jobs().isEmpty();
+    return scope.root() >= 0
+        && number > 0
+        && processes.all().isEmpty()
+        && assigner.jobs().isEmpty();
   }
 
   /** Whether any watched process lives. */
@@ -117,22 +120,22 @@ public final class Sampler implements AutoCloseable {
 
   private void readProcesses() {
     long nowMillis = host.clock().getAsLong() / MILLISECOND;
-    for (Watched process : processes.all()) {
+    for (WatchedProcess process : processes.all()) {
       boolean due = process.job != null || !process.placed || number >= process.reviewInFrame;
       if (due && processes.read(process, nowMillis)) {
-        placer.requestLaunch(process, number);
+        assigner.requestLaunch(process, number);
       }
     }
     long deadline = System.nanoTime() + (number == 1 ? FIRST_LAUNCH_GRACE : LAUNCH_GRACE);
-    for (Watched process : processes.all()) {
-      placer.place(process, number, deadline);
+    for (WatchedProcess process : processes.all()) {
+      assigner.place(process, number, deadline);
     }
   }
 
   private Frame write(long now) {
     Frame.Builder frame = header.toBuilder().setNumber(number).setUptime(now / MILLISECOND);
     node.addTo(frame);
-    for (Watched process : processes.all()) {
+    for (WatchedProcess process : processes.all()) {
       if (process.ended || process.job == null) {
         process.threads.endAll(process.readInFrame == number ? now : 0);
       }
@@ -140,10 +143,10 @@ public final class Sampler implements AutoCloseable {
         process.job.add(process, number);
       }
     }
-    placer.jobs().removeIf(job -> job.isOver(number));
+    assigner.jobs().removeIf(job -> job.isOver(number));
     var quota = new ThreadQuota(processes.all(), Frames.MAX_THREADS);
     boolean tooManyJobs = false;
-    for (LocalJob job : placer.jobs()) {
+    for (LocalJob job : assigner.jobs()) {
       long cpu = job.countCpu(processes, number);
       boolean declared =
           job.identity.getChosen() || job.identity.getScheduler() != Scheduler.SCHEDULER_NONE;
@@ -157,8 +160,8 @@ public final class Sampler implements AutoCloseable {
       job.members.clear();
     }
     return frame
-        .setSight(
-            Sight.newBuilder()
+        .setCoverage(
+            Coverage.newBuilder()
                 .setUntracedReason(trace.gapReason())
                 .setBlindReason(blindReason(tooManyJobs))
                 .setOmittedThreads(quota.omitted()))
@@ -167,9 +170,9 @@ public final class Sampler implements AutoCloseable {
 
   private JobSample.Builder write(LocalJob job, long now, ThreadQuota quota) {
     Topology topology = node.topology();
-    job.review(number, surroundings, topology);
+    job.review(number, factReaders, topology);
     int threadCount = 0;
-    for (Watched member : job.members) {
+    for (WatchedProcess member : job.members) {
       threadCount += member.threads.table.size();
       job.since =
           Math.min(
@@ -178,12 +181,12 @@ public final class Sampler implements AutoCloseable {
     job.published = true;
     JobSample.Builder sample = JobSample.newBuilder();
     job.addTo(sample);
-    sample.setSuspended(job.isSuspended(surroundings.cgroups()));
+    sample.setSuspended(job.isSuspended(factReaders.cgroups()));
     PuSet given = scope instanceof Scope.OneJob one ? one.allocation() : null;
     sample.setAllocation((given == null ? job.allocation(topology) : given).toString());
     var writer =
         new SampleWriter(sample, threadCount, now, trace.covered(), topology.online(), quota);
-    for (Watched member : job.members) {
+    for (WatchedProcess member : job.members) {
       writer.add(member);
       declare(sample, member.launch.environment());
     }
@@ -210,9 +213,9 @@ public final class Sampler implements AutoCloseable {
       return "the collector sees no process but its own; in a container it needs the host's PID namespace";
     } else if (tooManyJobs) {
       return "the node has more than " + Frames.MAX_JOBS + " jobs, and the newest are left out";
-    } else if (wholeNode && placer.wasDenied()) {
+    } else if (wholeNode && assigner.wasDenied()) {
       return "other users' environments cannot be read, so their ranks and jobs may be unknown; the collector needs CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH";
-    } else if (placer.isStuck(number)) {
+    } else if (assigner.isStuck(number)) {
       return "reading a process's environment or a user's name hangs, so some ranks and jobs are unknown";
     }
     return threads.knowsWaits()
@@ -222,12 +225,12 @@ public final class Sampler implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Watched process : processes.all()) {
+    for (WatchedProcess process : processes.all()) {
       process.ended = true;
       process.threads.endAll(0);
     }
     processes.endFrame();
-    placer.close();
+    assigner.close();
     node.close();
     trace.close();
   }

@@ -10,9 +10,9 @@ final class ThreadQuota {
   private int tiesLeft;
   private int omitted;
 
-  ThreadQuota(List<Watched> processes, int limit) {
+  ThreadQuota(List<WatchedProcess> processes, int limit) {
     int threads = 0;
-    for (Watched process : processes) {
+    for (WatchedProcess process : processes) {
       threads += process.threads.table.size();
     }
     if (threads > limit) {
@@ -21,7 +21,8 @@ final class ThreadQuota {
               .map(process -> process.threads.table)
               .flatMapToLong(
                   table ->
-                      IntStream.range(0, table.size()).mapToLong(row -> table.get(row, Slot.CPU)))
+                      IntStream.range(0, table.size())
+                          .mapToLong(row -> table.get(row, ThreadField.CPU)))
               .sorted()
               .skip((long) threads - limit)
               .toArray();

@@ -7,7 +7,7 @@ import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.linux.ProcReader;
 import io.pinwatch.collector.linux.Stat;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.frame.Table;
+import io.pinwatch.frame.LongTable;
 import io.pinwatch.topology.PuSet;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,17 +59,17 @@ final class ThreadReader {
     return hasSchedstat;
   }
 
-  void read(Watched process, long frame) {
+  void read(WatchedProcess process, long frame) {
     this.frame = frame;
     now = host.clock().getAsLong();
-    Threads threads = process.threads;
+    ProcessThreads threads = process.threads;
     boolean eager = process.ended || process.threadCount <= eagerUpTo;
     int known = threads.table.size();
     int gone = 0;
     for (int row = 0; row < known; row++) {
       if (eager
-          || threads.table.get(row, Slot.ACTIVE_FRAMES) > 0
-          || threads.table.get(row, Slot.READ_AT) == 0) {
+          || threads.table.get(row, ThreadField.ACTIVE_FRAMES) > 0
+          || threads.table.get(row, ThreadField.READ_AT) == 0) {
         process.explainedNanos += readThread(process, row, eager);
         gone += threads.hasEnded(row) ? 1 : 0;
       }
@@ -88,15 +88,15 @@ final class ThreadReader {
   }
 
   /** Reads the threads that this frame has not, and returns how many of all have ended. */
-  private int sweep(Watched process, long frames) {
-    Threads threads = process.threads;
+  private int sweep(WatchedProcess process, long frames) {
+    ProcessThreads threads = process.threads;
 
     long quietNanos = 0;
     int gone = 0;
     for (int row = 0; row < threads.table.size(); row++) {
-      if (!threads.hasEnded(row) && threads.table.get(row, Slot.READ_IN_FRAME) != frame) {
+      if (!threads.hasEnded(row) && threads.table.get(row, ThreadField.READ_IN_FRAME) != frame) {
         long used = readThread(process, row, false);
-        quietNanos += threads.table.get(row, Slot.ACTIVE_FRAMES) == 0 ? used : 0;
+        quietNanos += threads.table.get(row, ThreadField.ACTIVE_FRAMES) == 0 ? used : 0;
       }
       gone += threads.hasEnded(row) ? 1 : 0;
     }
@@ -107,8 +107,8 @@ final class ThreadReader {
     return gone;
   }
 
-  private void findNew(Watched process) {
-    Threads threads = process.threads;
+  private void findNew(WatchedProcess process) {
+    ProcessThreads threads = process.threads;
     int[] tids =
         Host.list(Path.of(proc + process.pid + "/task")).stream()
             .mapToInt(Host::number)
@@ -123,74 +123,74 @@ final class ThreadReader {
   }
 
   /** Returns the CPU time that the thread has used since it was last read. */
-  private long readThread(Watched process, int row, boolean eager) {
-    Threads threads = process.threads;
-    Table<Slot> table = threads.table;
-    long lastRead = table.get(row, Slot.READ_AT);
+  private long readThread(WatchedProcess process, int row, boolean eager) {
+    ProcessThreads threads = process.threads;
+    LongTable<ThreadField> table = threads.table;
+    long lastRead = table.get(row, ThreadField.READ_AT);
     boolean first = lastRead == 0;
-    long cpuBefore = table.get(row, Slot.CPU);
-    long waitBefore = table.get(row, Slot.WAIT);
-    long timeslicesBefore = table.get(row, Slot.TIMESLICES);
+    long cpuBefore = table.get(row, ThreadField.CPU);
+    long waitBefore = table.get(row, ThreadField.WAIT);
+    long timeslicesBefore = table.get(row, ThreadField.TIMESLICES);
     if (row % 16 == 0 || first) {
       now = host.clock().getAsLong();
     }
     if (!readCounters(process, row) || (first && !readStat(process, row))) {
-      threads.end(row, Math.max(lastRead, table.get(row, Slot.START)));
+      threads.end(row, Math.max(lastRead, table.get(row, ThreadField.START)));
       return 0;
     }
-    long cpu = table.get(row, Slot.CPU) - cpuBefore;
-    long demand = cpu + table.get(row, Slot.WAIT) - waitBefore;
-    long elapsed = now - (first ? table.get(row, Slot.START) : lastRead);
+    long cpu = table.get(row, ThreadField.CPU) - cpuBefore;
+    long demand = cpu + table.get(row, ThreadField.WAIT) - waitBefore;
+    long elapsed = now - (first ? table.get(row, ThreadField.START) : lastRead);
     // Creating a thread takes a little time too, which does not make it active.
     if (cpu > Math.min(10 * MILLISECOND, elapsed / 200) + MILLISECOND / 2
         || (!first && demand > elapsed / 10)) {
-      table.set(row, Slot.ACTIVE_FRAMES, ACTIVE_FRAMES);
-    } else if (table.get(row, Slot.ACTIVE_FRAMES) > 0) {
-      table.add(row, Slot.ACTIVE_FRAMES, -1);
-      if (table.get(row, Slot.ACTIVE_FRAMES) == 0) {
+      table.set(row, ThreadField.ACTIVE_FRAMES, ACTIVE_FRAMES);
+    } else if (table.get(row, ThreadField.ACTIVE_FRAMES) > 0) {
+      table.add(row, ThreadField.ACTIVE_FRAMES, -1);
+      if (table.get(row, ThreadField.ACTIVE_FRAMES) == 0) {
         threads.releaseDetails(row, reader);
       }
     }
-    table.set(row, Slot.READ_AT, now);
-    table.set(row, Slot.READ_IN_FRAME, frame);
-    table.set(row, Slot.TAIL_CPU, 0);
-    table.set(row, Slot.TAIL_WAIT, 0);
-    if (first || cpu > 0 || table.get(row, Slot.TIMESLICES) != timeslicesBefore) {
+    table.set(row, ThreadField.READ_AT, now);
+    table.set(row, ThreadField.READ_IN_FRAME, frame);
+    table.set(row, ThreadField.TAIL_CPU, 0);
+    table.set(row, ThreadField.TAIL_WAIT, 0);
+    if (first || cpu > 0 || table.get(row, ThreadField.TIMESLICES) != timeslicesBefore) {
       readPlace(process, row, first, eager);
     }
     return cpu;
   }
 
-  private boolean readCounters(Watched process, int row) {
-    Table<Slot> table = process.threads.table;
+  private boolean readCounters(WatchedProcess process, int row) {
+    LongTable<ThreadField> table = process.threads.table;
     if (!hasSchedstat) {
       boolean alive = readStat(process, row);
       if (alive) {
-        table.set(row, Slot.CPU, stat.cpu * MILLISECOND);
-        table.set(row, Slot.WAIT, -1);
-        table.add(row, Slot.TIMESLICES, 1);
+        table.set(row, ThreadField.CPU, stat.cpu * MILLISECOND);
+        table.set(row, ThreadField.WAIT, -1);
+        table.add(row, ThreadField.TIMESLICES, 1);
       }
       return alive;
     }
-    Fields fields = read(process, row, Slot.SCHEDSTAT_FILE, "/schedstat", true);
+    Fields fields = read(process, row, ThreadField.SCHEDSTAT_FILE, "/schedstat", true);
     long cpu = fields == null ? -1 : fields.number();
     // Time that runs backwards is another thread's, under the same id.
-    if (fields == null || cpu < table.get(row, Slot.CPU)) {
+    if (fields == null || cpu < table.get(row, ThreadField.CPU)) {
       return false;
     }
-    table.set(row, Slot.CPU, cpu);
-    table.set(row, Slot.WAIT, fields.number());
-    table.set(row, Slot.TIMESLICES, fields.number());
+    table.set(row, ThreadField.CPU, cpu);
+    table.set(row, ThreadField.WAIT, fields.number());
+    table.set(row, ThreadField.TIMESLICES, fields.number());
     return true;
   }
 
-  private void readPlace(Watched process, int row, boolean first, boolean eager) {
-    Threads threads = process.threads;
-    Table<Slot> table = threads.table;
-    boolean active = table.get(row, Slot.ACTIVE_FRAMES) > 0;
-    boolean due = first || eager || frame >= table.get(row, Slot.MIGRATIONS_DUE);
+  private void readPlace(WatchedProcess process, int row, boolean first, boolean eager) {
+    ProcessThreads threads = process.threads;
+    LongTable<ThreadField> table = threads.table;
+    boolean active = table.get(row, ThreadField.ACTIVE_FRAMES) > 0;
+    boolean due = first || eager || frame >= table.get(row, ThreadField.MIGRATIONS_DUE);
     PuSet before = threads.masks.get(row);
-    PuSet mask = host.masks().apply(table.getInt(row, Slot.TID));
+    PuSet mask = host.masks().apply(table.getInt(row, ThreadField.TID));
     if (mask != null) {
       threads.masks.set(row, mask);
     }
@@ -198,71 +198,82 @@ final class ThreadReader {
       return;
     }
     boolean pinned =
-        mask != null && mask.equals(before) && mask.isOnly(table.getInt(row, Slot.LAST_PU));
+        mask != null && mask.equals(before) && mask.isOnly(table.getInt(row, ThreadField.LAST_PU));
     boolean switched =
-        first || table.get(row, Slot.TIMESLICES) != table.get(row, Slot.TIMESLICES_AT_MIGRATIONS);
+        first
+            || table.get(row, ThreadField.TIMESLICES)
+                != table.get(row, ThreadField.TIMESLICES_AT_MIGRATIONS);
     boolean moved = false;
     if (switched
-        && (due || !pinned || table.get(row, Slot.MIGRATIONS_DUE) > frame + PINNED_FRAMES)) {
+        && (due || !pinned || table.get(row, ThreadField.MIGRATIONS_DUE) > frame + PINNED_FRAMES)) {
       moved = readMigrations(process, row, active);
       // Quiet threads are spread over the frames, so that no frame pays for all of them.
       long pause =
           !active
-              ? QUIET_FRAMES + table.get(row, Slot.TID) % QUIET_FRAMES
+              ? QUIET_FRAMES + table.get(row, ThreadField.TID) % QUIET_FRAMES
               : moved ? 1 : PINNED_FRAMES;
-      table.set(row, Slot.MIGRATIONS_DUE, frame + pause);
+      table.set(row, ThreadField.MIGRATIONS_DUE, frame + pause);
     }
-    if (!first && (moved || eager || frame >= table.get(row, Slot.NAME_DUE))) {
+    if (!first && (moved || eager || frame >= table.get(row, ThreadField.NAME_DUE))) {
       readStat(process, row);
     }
   }
 
   /** Says whether the thread has moved, or may have. */
-  private boolean readMigrations(Watched process, int row, boolean keep) {
-    Table<Slot> table = process.threads.table;
-    long before = table.get(row, Slot.MIGRATIONS);
-    Fields fields = before < 0 ? null : read(process, row, Slot.SCHED_FILE, "/sched", keep);
-    table.set(row, Slot.TIMESLICES_AT_MIGRATIONS, table.get(row, Slot.TIMESLICES));
+  private boolean readMigrations(WatchedProcess process, int row, boolean keep) {
+    LongTable<ThreadField> table = process.threads.table;
+    long before = table.get(row, ThreadField.MIGRATIONS);
+    Fields fields = before < 0 ? null : read(process, row, ThreadField.SCHED_FILE, "/sched", keep);
+    table.set(row, ThreadField.TIMESLICES_AT_MIGRATIONS, table.get(row, ThreadField.TIMESLICES));
     if (fields == null || !fields.findLine(MIGRATIONS)) {
       // Some kernels have no such file. If it was there before, the thread has just ended.
-      table.set(row, Slot.MIGRATIONS, table.get(row, Slot.MIGRATIONS_READ_AT) == 0 ? -1 : before);
+      table.set(
+          row,
+          ThreadField.MIGRATIONS,
+          table.get(row, ThreadField.MIGRATIONS_READ_AT) == 0 ? -1 : before);
       return true;
     }
-    table.set(row, Slot.MIGRATIONS, fields.number());
-    table.set(row, Slot.MIGRATIONS_READ_AT, now);
-    table.set(row, Slot.TAIL_MIGRATIONS, 0);
-    boolean moved = table.get(row, Slot.MIGRATIONS) != before;
-    table.raise(row, Slot.MOVED, moved ? 1 : 0);
+    table.set(row, ThreadField.MIGRATIONS, fields.number());
+    table.set(row, ThreadField.MIGRATIONS_READ_AT, now);
+    table.set(row, ThreadField.TAIL_MIGRATIONS, 0);
+    boolean moved = table.get(row, ThreadField.MIGRATIONS) != before;
+    table.raise(row, ThreadField.MOVED, moved ? 1 : 0);
     return moved;
   }
 
-  private boolean readStat(Watched process, int row) {
-    Threads threads = process.threads;
-    Table<Slot> table = threads.table;
-    boolean first = table.get(row, Slot.READ_AT) == 0;
+  private boolean readStat(WatchedProcess process, int row) {
+    ProcessThreads threads = process.threads;
+    LongTable<ThreadField> table = threads.table;
+    boolean first = table.get(row, ThreadField.READ_AT) == 0;
     Fields fields =
-        read(process, row, Slot.STAT_FILE, "/stat", table.get(row, Slot.ACTIVE_FRAMES) > 0);
+        read(
+            process,
+            row,
+            ThreadField.STAT_FILE,
+            "/stat",
+            table.get(row, ThreadField.ACTIVE_FRAMES) > 0);
     if (fields == null || !stat.parse(fields)) {
       return false;
     }
     if (first) {
-      table.set(row, Slot.START, stat.start * MILLISECOND);
-      table.raise(row, Slot.STAY_FROM, stat.start * MILLISECOND);
-    } else if (stat.lastPu != table.get(row, Slot.LAST_PU)) {
-      table.set(row, Slot.MOVED, 1);
+      table.set(row, ThreadField.START, stat.start * MILLISECOND);
+      table.raise(row, ThreadField.STAY_FROM, stat.start * MILLISECOND);
+    } else if (stat.lastPu != table.get(row, ThreadField.LAST_PU)) {
+      table.set(row, ThreadField.MOVED, 1);
     }
-    table.set(row, Slot.LAST_PU, stat.lastPu);
+    table.set(row, ThreadField.LAST_PU, stat.lastPu);
     // Threads name themselves just after they start.
-    table.set(row, Slot.NAME_DUE, frame + (first ? 1 : NAME_FRAMES));
+    table.set(row, ThreadField.NAME_DUE, frame + (first ? 1 : NAME_FRAMES));
     threads.names.set(row, stat.name);
     return true;
   }
 
-  private @Nullable Fields read(Watched process, int row, Slot file, String name, boolean keep) {
-    Table<Slot> table = process.threads.table;
+  private @Nullable Fields read(
+      WatchedProcess process, int row, ThreadField file, String name, boolean keep) {
+    LongTable<ThreadField> table = process.threads.table;
     int descriptor = table.getInt(row, file);
     if (descriptor == ProcReader.CLOSED) {
-      String path = proc + process.pid + "/task/" + table.get(row, Slot.TID) + name;
+      String path = proc + process.pid + "/task/" + table.get(row, ThreadField.TID) + name;
       descriptor = keep ? reader.keep(path) : ProcReader.CLOSED;
       if (descriptor == ProcReader.CLOSED) {
         return reader.readOnce(path);

@@ -75,7 +75,7 @@ final class Ring {
   }
 
   /** Hands the next record on, and says whether there is another. */
-  boolean step(TraceListener listener) {
+  boolean next(TraceListener listener) {
     long header = word(0);
     int misc = (int) (header >>> 32) & 0xffff;
     long thread = word(size - 16);

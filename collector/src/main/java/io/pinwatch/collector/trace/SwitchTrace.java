@@ -29,16 +29,16 @@ public final class SwitchTrace implements AutoCloseable {
       "threads switch or start so often that tracing them would slow them by more than 0.5%";
   private static final String LOSSY = "threads switched faster than the trace's buffer holds";
 
-  private static final class Tap {
+  private static final class PuTrace {
     @Nullable PerfEvent event;
-    Budget budget = new Budget();
+    TraceBudget budget = new TraceBudget();
     long retryAt;
     long pause = FIRST_PAUSE;
   }
 
   private final Libc libc = new Libc();
   private final boolean inherited;
-  private final Map<Integer, Tap> taps = new TreeMap<>();
+  private final Map<Integer, PuTrace> puTraces = new TreeMap<>();
 
   private PuSet wanted = PuSet.EMPTY;
   private PuSet covered = PuSet.EMPTY;
@@ -77,10 +77,10 @@ public final class SwitchTrace implements AutoCloseable {
 
   /** Hands on everything up to the given time. */
   public void drain(long now, TraceListener listener) {
-    var rings = new ArrayList<Ring>(taps.size());
-    for (Tap tap : taps.values()) {
-      if (tap.event != null) {
-        rings.add(tap.event.ring());
+    var rings = new ArrayList<Ring>(puTraces.size());
+    for (PuTrace puTrace : puTraces.values()) {
+      if (puTrace.event != null) {
+        rings.add(puTrace.event.ring());
       }
     }
     merge(rings, now, listener);
@@ -109,7 +109,7 @@ public final class SwitchTrace implements AutoCloseable {
       }
     }
     for (Ring ring = byTime.poll(); ring != null; ring = byTime.poll()) {
-      if (ring.step(listener)) {
+      if (ring.next(listener)) {
         byTime.add(ring);
       }
     }
@@ -129,8 +129,8 @@ public final class SwitchTrace implements AutoCloseable {
   }
 
   private void book(Ring ring, long now, int events) {
-    Tap tap = Objects.requireNonNull(taps.get(ring.pu));
-    if (tap.budget.spend(
+    PuTrace puTrace = Objects.requireNonNull(puTraces.get(ring.pu));
+    if (puTrace.budget.spend(
         ring.switches, inherited ? ring.forks * events : 0, ring.busyNanos, now - drainedAt)) {
       return;
     }
@@ -138,16 +138,16 @@ public final class SwitchTrace implements AutoCloseable {
       giveUp(TOO_COSTLY);
     } else {
       gapReason = TOO_COSTLY;
-      shut(tap);
-      tap.retryAt = now + tap.pause;
-      tap.pause = Math.min(LONGEST_PAUSE, 2 * tap.pause);
+      shut(puTrace);
+      puTrace.retryAt = now + puTrace.pause;
+      puTrace.pause = Math.min(LONGEST_PAUSE, 2 * puTrace.pause);
     }
   }
 
   private void open(PuSet pus, long now) {
     // A PU that goes offline takes its event with it.
     wanted.without(pus).stream()
-        .mapToObj(taps::remove)
+        .mapToObj(puTraces::remove)
         .filter(Objects::nonNull)
         .forEach(this::shut);
     wanted = pus;
@@ -156,14 +156,14 @@ public final class SwitchTrace implements AutoCloseable {
         Math.clamp(
             Integer.highestOneBit(ALL_RINGS_BYTES / pus.size()), SMALLEST_RING, LARGEST_RING);
     for (int pu = pus.next(0); pu >= 0 && !over; pu = pus.next(pu + 1)) {
-      Tap tap = taps.computeIfAbsent(pu, _ -> new Tap());
-      if (tap.event == null && now >= tap.retryAt) {
+      PuTrace puTrace = puTraces.computeIfAbsent(pu, _ -> new PuTrace());
+      if (puTrace.event == null && now >= puTrace.retryAt) {
         try {
-          tap.event = PerfEvent.open(libc, pu, inherited, ringBytes, now);
-          tap.budget = new Budget();
+          puTrace.event = PerfEvent.open(libc, pu, inherited, ringBytes, now);
+          puTrace.budget = new TraceBudget();
         } catch (IOException refused) {
           gapReason = String.valueOf(refused.getMessage());
-          tap.retryAt = now + LONGEST_PAUSE;
+          puTrace.retryAt = now + LONGEST_PAUSE;
           if (inherited) {
             giveUp(gapReason);
           }
@@ -178,15 +178,15 @@ public final class SwitchTrace implements AutoCloseable {
     close();
   }
 
-  private void shut(Tap tap) {
-    if (tap.event != null) {
-      tap.event.close(libc);
-      tap.event = null;
+  private void shut(PuTrace puTrace) {
+    if (puTrace.event != null) {
+      puTrace.event.close(libc);
+      puTrace.event = null;
     }
   }
 
   @Override
   public void close() {
-    taps.values().forEach(this::shut);
+    puTraces.values().forEach(this::shut);
   }
 }

@@ -40,8 +40,8 @@ class CgroupFuzzTest extends FuzzTarget {
   protected void check(byte[] input) throws IOException {
     Path root = asFiles(input, FILES);
     var cgroups = new Cgroups(root);
-    var membership = Membership.parse(new String(pieces(input).getFirst(), UTF_8));
-    Owner owner = Owner.of(membership);
+    var membership = CgroupMembership.parse(new String(pieces(input).getFirst(), UTF_8));
+    CgroupOwner owner = CgroupOwner.of(membership);
     assertThat(cgroups.cpuset(membership, owner).next(PuSet.MAX_PUS)).isEqualTo(-1);
     for (Cgroups.Limited limited : cgroups.limits(membership, owner)) {
       assertThat(limited.folder().normalize()).startsWithRaw(root.resolve("sys/fs/cgroup"));

@@ -3,8 +3,8 @@ package io.pinwatch.collector.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import io.pinwatch.frame.Column;
 import io.pinwatch.frame.Frames;
+import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.testing.SimulatedNode;
 import io.pinwatch.wire.Frame;
@@ -52,7 +52,8 @@ class SpoolTest {
     try (var spool = new Spool(folder, 2 * BLOCK)) {
       keep(spool, 1);
 
-      assertThat(spool.keep(spool.wrap(new byte[2 * BLOCK], new Stamp("boot", 0, 0)))).isFalse();
+      assertThat(spool.keep(spool.wrap(new byte[2 * BLOCK], new ClockReading("boot", 0, 0))))
+          .isFalse();
       assertThat(drain(spool)).containsExactly(1);
     }
   }
@@ -87,12 +88,12 @@ class SpoolTest {
   @Test
   void settingTheWallClockDoesNotChangeAFramesAge() throws IOException {
     try (var spool = new Spool(folder, BLOCK)) {
-      spool.keep(spool.wrap(new byte[1], new Stamp("boot", 1_000, 500_000)));
-      Stamp sampled = spool.oldest().sampled();
+      spool.keep(spool.wrap(new byte[1], new ClockReading("boot", 1_000, 500_000)));
+      ClockReading sampled = spool.oldest().sampled();
 
-      assertThat(sampled.millisBefore(new Stamp("boot", 8_000, 3))).isEqualTo(7_000);
-      assertThat(sampled.millisBefore(new Stamp("next", 2_000, 560_000))).isEqualTo(60_000);
-      assertThat(sampled.millisBefore(new Stamp("next", 2_000, 3))).isEqualTo(2_000);
+      assertThat(sampled.millisBefore(new ClockReading("boot", 8_000, 3))).isEqualTo(7_000);
+      assertThat(sampled.millisBefore(new ClockReading("next", 2_000, 560_000))).isEqualTo(60_000);
+      assertThat(sampled.millisBefore(new ClockReading("next", 2_000, 3))).isEqualTo(2_000);
     }
   }
 
@@ -103,10 +104,10 @@ class SpoolTest {
     // Counters that have run for an hour, and have nothing in common, compress worst.
     var random = new Random(1);
     for (int row = 0; row < rows.size(); row++) {
-      rows.table().set(row, Column.CPU, random.nextLong(100_000_000));
-      rows.table().set(row, Column.WAIT, random.nextLong(100_000_000));
-      rows.table().set(row, Column.MIGRATIONS, random.nextLong(10_000));
-      rows.table().set(row, Column.LONGEST_STAY, random.nextLong(10_000));
+      rows.table().set(row, ThreadColumn.CPU, random.nextLong(100_000_000));
+      rows.table().set(row, ThreadColumn.WAIT, random.nextLong(100_000_000));
+      rows.table().set(row, ThreadColumn.MIGRATIONS, random.nextLong(10_000));
+      rows.table().set(row, ThreadColumn.LONGEST_STAY, random.nextLong(10_000));
     }
     var job = frame.getJobs(0).toBuilder().setThreads(rows.encode());
     long bytes = Frames.encode(frame.toBuilder().setJobs(0, job).build()).length;
@@ -116,16 +117,16 @@ class SpoolTest {
 
   private static void keep(Spool spool, int... frames) {
     for (int frame : frames) {
-      Parcel parcel = spool.wrap(new byte[] {(byte) frame}, new Stamp("boot", 0, 0));
-      assertThat(spool.keep(parcel)).isTrue();
+      QueuedFrame queued = spool.wrap(new byte[] {(byte) frame}, new ClockReading("boot", 0, 0));
+      assertThat(spool.keep(queued)).isTrue();
     }
   }
 
   private static List<Integer> drain(Spool spool) {
     var frames = new ArrayList<Integer>();
-    for (Parcel parcel = spool.oldest(); parcel != null; parcel = spool.oldest()) {
-      spool.remove(parcel.number());
-      frames.add((int) parcel.frame().byteAt(0));
+    for (QueuedFrame queued = spool.oldest(); queued != null; queued = spool.oldest()) {
+      spool.remove(queued.number());
+      frames.add((int) queued.frame().byteAt(0));
     }
     return frames;
   }

@@ -3,7 +3,7 @@ package io.pinwatch.collector.linux;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.testing.FuzzTarget;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -49,6 +49,7 @@ class SysfsFuzzTest extends FuzzTarget {
       return;
     }
     assertThat(topology.online()).isEqualTo(online);
-    assertThat(Machines.decode(Machines.encode(topology)).pus()).isEqualTo(topology.pus());
+    assertThat(TopologyCoding.decode(TopologyCoding.encode(topology)).pus())
+        .isEqualTo(topology.pus());
   }
 }

@@ -27,7 +27,7 @@ class DamagedTableTest {
   @BeforeEach
   void share() throws IOException {
     var table = new SharedTable();
-    process = new ProbedProcess(Task.of((int) ProcessHandle.current().pid()), table);
+    process = new ProbedProcess(ProbeClient.of((int) ProcessHandle.current().pid()), table);
     file = FileChannel.open(Path.of("/proc/self/fd/" + table.descriptor()), WRITE);
   }
 
@@ -69,7 +69,7 @@ class DamagedTableTest {
         "a\u001b[2Jb|a?[2Jb"
       })
   void functionsAreNamedAsPeopleCallThem(String symbol, String name) {
-    assertThat(Site.functionName(symbol)).isEqualTo(name);
+    assertThat(ParallelConstruct.functionName(symbol)).isEqualTo(name);
   }
 
   private ProcessRegions read(ByteBuffer table) throws IOException {

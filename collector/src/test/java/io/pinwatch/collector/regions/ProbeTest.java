@@ -161,7 +161,7 @@ class ProbeTest {
     tables = RegionTables.forNode(folder);
     Process job = Workloads.start(probed(), program, "stays", 1);
     assertThat(job.inputReader().readLine()).isEqualTo("here");
-    Task task = Task.of((int) job.pid());
+    ProbeClient task = ProbeClient.of((int) job.pid());
 
     assertThat(regionsOf(task.pid(), task.start() - 10).getRegionsList()).isEmpty();
     assertThat(region(regionsOf(task.pid(), task.start()), "stays").getInstances()).isOne();

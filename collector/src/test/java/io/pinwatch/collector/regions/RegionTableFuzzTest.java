@@ -28,7 +28,7 @@ class RegionTableFuzzTest extends FuzzTarget {
           new Span(TableLayout.SITES + TableLayout.SITE_MODULE, 100),
           new Span(TableLayout.SITES, 200));
 
-  private final Task task = Task.of((int) ProcessHandle.current().pid());
+  private final ProbeClient task = ProbeClient.of((int) ProcessHandle.current().pid());
 
   @Override
   protected List<byte[]> seeds() {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.collector.linux.FakeHost;
-import io.pinwatch.frame.Machines;
+import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Placement;
@@ -149,7 +149,7 @@ class ThreadsTest {
     start();
     host.online("0-1,3-7");
 
-    assertThat(Machines.decode(sampling.next().getMachine()).online()).hasToString("0-1,3-7");
+    assertThat(TopologyCoding.decode(sampling.next().getMachine()).online()).hasToString("0-1,3-7");
     assertThat(sampling.run.nodes().getFirst().pus().get(2).share()).isEqualTo(1);
   }
 
@@ -178,9 +178,9 @@ class ThreadsTest {
   @Test
   void beyondTheLimitOnlyTheBusiestThreadsAreSent() {
     start();
-    var process = new Watched(1, 0, 0, "x", 0);
+    var process = new WatchedProcess(1, 0, 0, "x", 0);
     LongStream.of(5, 9, 1, 5, 7)
-        .forEach(cpu -> process.threads.table.set(process.threads.add(1, 1), Slot.CPU, cpu));
+        .forEach(cpu -> process.threads.table.set(process.threads.add(1, 1), ThreadField.CPU, cpu));
     var quota = new ThreadQuota(List.of(process), 3);
 
     assertThat(LongStream.of(5, 9, 1, 5, 7).filter(quota::admits)).containsExactly(5L, 9L, 7L);

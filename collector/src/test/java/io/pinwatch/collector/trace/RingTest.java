@@ -143,7 +143,7 @@ class RingTest {
   @Test
   void theBudgetBearsABurstButNotASteadyExcess() {
     long second = 1_000_000_000;
-    var budget = new Budget();
+    var budget = new TraceBudget();
 
     assertThat(budget.spend(20_000, 0, second, second)).isTrue();
     assertThat(IntStream.range(0, 100).allMatch(_ -> budget.spend(4900, 0, second, second)))

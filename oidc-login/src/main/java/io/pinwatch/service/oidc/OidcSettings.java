@@ -1,11 +1,11 @@
 package io.pinwatch.service.oidc;
 
-import io.pinwatch.service.access.Settings;
+import io.pinwatch.service.access.DerivedSettings;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Turns the log-in on once a provider is named. */
-public final class OidcSettings extends Settings {
+public final class OidcSettings extends DerivedSettings {
   static final String URL = "pinwatch.oidc-url";
   private static final String SECRET = "pinwatch.oidc-client-secret";
   private static final String CA = "pinwatch.oidc-ca-file";

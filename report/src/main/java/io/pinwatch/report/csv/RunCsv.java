@@ -1,8 +1,8 @@
 package io.pinwatch.report.csv;
 
-import io.pinwatch.report.Column;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Formats;
+import io.pinwatch.report.MetricColumn;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Named;
@@ -64,7 +64,7 @@ public final class RunCsv {
     if (byPu) {
       csv.printRecord("pu", "share");
     } else {
-      keys(Column.THREADS);
+      keys(MetricColumn.THREADS);
     }
     for (Run run : runs) {
       for (Node node : run.nodes()) {
@@ -95,13 +95,13 @@ public final class RunCsv {
       }
     } else {
       cells(who);
-      values(Column.THREADS, thread);
+      values(MetricColumn.THREADS, thread);
     }
   }
 
   private void regions(List<Run> runs) throws IOException {
     cells("run", "function", "location", "address", "level", "ancestor_thread", "invoker", "kind");
-    keys(Column.REGIONS);
+    keys(MetricColumn.REGIONS);
     for (Run run : runs) {
       for (Region r : run.regions()) {
         cells(
@@ -113,7 +113,7 @@ public final class RunCsv {
             r.ancestorThread(),
             r.invoker(),
             r.kind());
-        values(Column.REGIONS, r);
+        values(MetricColumn.REGIONS, r);
       }
     }
   }
@@ -137,7 +137,7 @@ public final class RunCsv {
 
   private void runs(List<Run> runs) throws IOException {
     cells("run", "nodes", "processes", "threads", "speedup", "efficiency");
-    keys(Column.METRICS);
+    keys(MetricColumn.METRICS);
     for (Comparison.Row row : Comparison.of(runs).rows()) {
       Metrics metrics = row.run().metrics();
       cells(
@@ -147,16 +147,16 @@ public final class RunCsv {
           metrics.threads(),
           row.speedup(),
           row.efficiency());
-      values(Column.METRICS, metrics);
+      values(MetricColumn.METRICS, metrics);
     }
   }
 
-  private <T> void keys(List<Column<T>> columns) throws IOException {
-    csv.printRecord(columns.stream().map(Column::key));
+  private <T> void keys(List<MetricColumn<T>> columns) throws IOException {
+    csv.printRecord(columns.stream().map(MetricColumn::key));
   }
 
-  private <T> void values(List<Column<T>> columns, T row) throws IOException {
-    for (Column<T> column : columns) {
+  private <T> void values(List<MetricColumn<T>> columns, T row) throws IOException {
+    for (MetricColumn<T> column : columns) {
       csv.print(column.value(row));
     }
     csv.println();

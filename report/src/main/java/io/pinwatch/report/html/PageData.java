@@ -2,8 +2,8 @@ package io.pinwatch.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pinwatch.report.Column;
 import io.pinwatch.report.Comparison;
+import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.json.JsonWriter;
 import io.pinwatch.run.Run;
 import java.io.BufferedOutputStream;
@@ -35,9 +35,9 @@ public final class PageData {
   public static String columns() {
     return json(
         Map.of(
-            "metrics", headings(Column.METRICS),
-            "threads", headings(Column.THREADS),
-            "regions", headings(Column.REGIONS)));
+            "metrics", headings(MetricColumn.METRICS),
+            "threads", headings(MetricColumn.THREADS),
+            "regions", headings(MetricColumn.REGIONS)));
   }
 
   public static String points(Comparison comparison) {
@@ -47,7 +47,7 @@ public final class PageData {
             .toList());
   }
 
-  private static <T> List<Heading> headings(List<Column<T>> columns) {
+  private static <T> List<Heading> headings(List<MetricColumn<T>> columns) {
     return columns.stream()
         .map(c -> new Heading(c.key(), c.title(), c.explanation(), c.unit().name()))
         .toList();

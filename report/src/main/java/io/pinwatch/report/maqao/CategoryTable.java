@@ -11,21 +11,21 @@ import java.util.Map;
 final class CategoryTable {
   private static final String SUM = "_ALL";
 
-  private final Table table;
+  private final MaqaoTable table;
   private final int node;
   private final int process;
   private final int thread;
   private final Map<String, Integer> columns = new HashMap<>();
   private final Map<List<String>, Row> processRows = new HashMap<>();
 
-  private CategoryTable(Table table) {
+  private CategoryTable(MaqaoTable table) {
     this.table = table;
     node = table.column("node");
     process = table.column("process");
     thread = table.column("thread");
   }
 
-  static RunDraft read(Table table) {
+  static RunDraft read(MaqaoTable table) {
     return new CategoryTable(table).read();
   }
 

@@ -21,17 +21,17 @@ final class CenteredTable {
 
   private record Branch(Row row, Label label, List<Branch> children) {}
 
-  private final Table table;
+  private final MaqaoTable table;
   private final int id;
   private final int percent;
 
-  private CenteredTable(Table table) {
+  private CenteredTable(MaqaoTable table) {
     this.table = table;
     id = table.column("id");
     percent = table.column("%time");
   }
 
-  static RunDraft read(Table table) {
+  static RunDraft read(MaqaoTable table) {
     var reader = new CenteredTable(table);
     boolean byPu = table.rows.stream().anyMatch(row -> reader.label(row) instanceof Label.OfCore);
     var run = new RunDraft(byPu ? Source.PU_CENTERED : Source.THREAD_CENTERED, table);
@@ -60,13 +60,13 @@ final class CenteredTable {
       var branch = new Branch(row, label(row), new ArrayList<>());
       int depth = levels.indexOf(branch.label().getClass());
       if (depth < 0) {
-        throw table.refusal(row, Table.quoted(row.cell(id)) + " is no row of this table");
+        throw table.refusal(row, MaqaoTable.quoted(row.cell(id)) + " is no row of this table");
       }
       List<Branch> siblings = nodes;
       for (int level = 0; level < depth; level++) {
         if (siblings.isEmpty()) {
           throw table.refusal(
-              row, "the row that " + Table.quoted(row.cell(id)) + " belongs under is missing");
+              row, "the row that " + MaqaoTable.quoted(row.cell(id)) + " belongs under is missing");
         }
         siblings = siblings.getLast().children();
       }
@@ -79,7 +79,7 @@ final class CenteredTable {
                 && node.row().filledCells() == 1
                 && Character.isLetter(node.row().cell(id).charAt(0)));
     if (nodes.isEmpty()) {
-      throw table.refusal(table.header, "no rows follow this header: " + Table.INCOMPLETE);
+      throw table.refusal(table.header, "no rows follow this header: " + MaqaoTable.INCOMPLETE);
     }
     return nodes;
   }
@@ -136,7 +136,7 @@ final class CenteredTable {
   private void requireChildren(Branch parent) {
     if (parent.children().isEmpty()) {
       throw table.refusal(
-          parent.row(), "nothing stands under " + name(parent) + ": " + Table.INCOMPLETE);
+          parent.row(), "nothing stands under " + name(parent) + ": " + MaqaoTable.INCOMPLETE);
     }
   }
 
@@ -159,12 +159,12 @@ final class CenteredTable {
               + name(parent)
               + " add up to "
               + Formats.percent(sum / 100)
-              + (sum < 100 ? ": " + Table.INCOMPLETE : ": some are repeated or misplaced"));
+              + (sum < 100 ? ": " + MaqaoTable.INCOMPLETE : ": some are repeated or misplaced"));
     }
     return sum;
   }
 
   private String name(Branch branch) {
-    return Table.quoted(Label.withoutMarkers(branch.row().cell(id)));
+    return MaqaoTable.quoted(Label.withoutMarkers(branch.row().cell(id)));
   }
 }

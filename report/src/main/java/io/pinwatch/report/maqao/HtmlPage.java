@@ -1,6 +1,6 @@
 package io.pinwatch.report.maqao;
 
-import io.pinwatch.report.Allowance;
+import io.pinwatch.report.ReadBudget;
 import io.pinwatch.report.ReportException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class HtmlPage {
    *
    * @param countLines whether rows get their line numbers, which makes parsing far slower
    */
-  static Page read(String file, String html, Allowance allowance, boolean countLines) {
+  static Page read(String file, String html, ReadBudget allowance, boolean countLines) {
     var reader = new HtmlPage(new Page(file, allowance));
     String markup = countLines ? html : withBareCells(html);
     try (var parser = new StreamParser(Parser.htmlParser().setTrackPosition(countLines))) {

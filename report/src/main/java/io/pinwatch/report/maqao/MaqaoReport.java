@@ -1,8 +1,8 @@
 package io.pinwatch.report.maqao;
 
-import io.pinwatch.report.Allowance;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Input;
+import io.pinwatch.report.ReadBudget;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.Reports;
 import io.pinwatch.run.Run;
@@ -47,7 +47,7 @@ public final class MaqaoReport {
         throw withoutLine;
       }
       // Fails again, and now names the line.
-      return add(HtmlPage.read(input.name, text, Allowance.ofFile(), true), label);
+      return add(HtmlPage.read(input.name, text, ReadBudget.ofFile(), true), label);
     }
   }
 
@@ -60,7 +60,7 @@ public final class MaqaoReport {
   private boolean add(Page page, String label) {
     var viewCounts = new HashMap<>(viewsBySource);
     var bySource = new EnumMap<RunDraft.Source, List<RunDraft>>(RunDraft.Source.class);
-    for (Table table : page.tables()) {
+    for (MaqaoTable table : page.tables()) {
       for (RunDraft view : read(table, page.allowance())) {
         page.allowance().takeNodes(table.file, view.nodes().size());
         bySource.computeIfAbsent(view.source, source -> new ArrayList<>()).add(view);
@@ -83,12 +83,12 @@ public final class MaqaoReport {
     return !page.tables().isEmpty();
   }
 
-  private static List<RunDraft> read(Table table, Allowance allowance) {
+  private static List<RunDraft> read(MaqaoTable table, ReadBudget allowance) {
     if (table.rows.isEmpty()) {
-      if (table.layout == Layout.SAMPLES) {
+      if (table.layout == TableKind.SAMPLES) {
         return List.of(); // As MAQAO leaves it when it could not sample PUs.
       }
-      throw table.refusal(table.header, "no rows follow this header: " + Table.INCOMPLETE);
+      throw table.refusal(table.header, "no rows follow this header: " + MaqaoTable.INCOMPLETE);
     }
     return switch (table.layout) {
       case TOPOLOGY -> List.of(TopologyTable.read(table));

@@ -1,6 +1,6 @@
 package io.pinwatch.report.maqao;
 
-import io.pinwatch.report.Allowance;
+import io.pinwatch.report.ReadBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -15,25 +15,25 @@ final class Page {
       Pattern.compile("(?i)\\W{0,8}Scalability - (.{1,300})");
 
   private final String file;
-  private final Allowance allowance;
-  private final List<Table> tables = new ArrayList<>();
+  private final ReadBudget allowance;
+  private final List<MaqaoTable> tables = new ArrayList<>();
   private @Nullable String title;
-  private @Nullable Table open;
+  private @Nullable MaqaoTable open;
 
   private @Nullable String runName;
-  private Settings settings = new Settings();
+  private HeaderFields settings = new HeaderFields();
   private List<Row> loose = new ArrayList<>();
 
-  Page(String file, Allowance allowance) {
+  Page(String file, ReadBudget allowance) {
     this.file = file;
     this.allowance = allowance;
   }
 
-  Allowance allowance() {
+  ReadBudget allowance() {
     return allowance;
   }
 
-  List<Table> tables() {
+  List<MaqaoTable> tables() {
     return tables;
   }
 
@@ -64,7 +64,7 @@ final class Page {
       return;
     }
     allowance.takeRows(file, 1);
-    Layout layout = Layout.headedBy(row.cells());
+    TableKind layout = TableKind.headedBy(row.cells());
     if (layout != null) {
       start(layout, row);
     } else if (row.filledCells() == 1 && row.firstFilledCell().equalsIgnoreCase("ID")) {
@@ -80,18 +80,21 @@ final class Page {
     open = null;
   }
 
-  private void start(Layout layout, Row header) {
+  private void start(TableKind layout, Row header) {
     open =
-        new Table(
-            file, layout, new Table.Preamble(runName, settings.configuration(), loose), header);
+        new MaqaoTable(
+            file,
+            layout,
+            new MaqaoTable.Preamble(runName, settings.configuration(), loose),
+            header);
     tables.add(open);
     runName = null;
-    settings = new Settings();
+    settings = new HeaderFields();
     loose = new ArrayList<>();
   }
 
   /** Menus and captions come along with a copy. A row that was cut short must not pass for one. */
-  private static boolean isProse(Row row, Table table) {
+  private static boolean isProse(Row row, MaqaoTable table) {
     if (row.filledCells() > 1) {
       return false;
     }

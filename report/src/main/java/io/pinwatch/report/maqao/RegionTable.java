@@ -1,6 +1,6 @@
 package io.pinwatch.report.maqao;
 
-import io.pinwatch.report.Allowance;
+import io.pinwatch.report.ReadBudget;
 import io.pinwatch.report.Reports;
 import io.pinwatch.run.Region;
 import java.util.ArrayList;
@@ -38,29 +38,29 @@ final class RegionTable {
           "invoker",
           "parallelorteams");
 
-  private final Table table;
+  private final MaqaoTable table;
 
   /** For one run, the column of each measure's key. */
   private final Map<String, Integer> columns;
 
-  private RegionTable(Table table, Map<String, Integer> columns) {
+  private RegionTable(MaqaoTable table, Map<String, Integer> columns) {
     this.table = table;
     this.columns = columns;
   }
 
   static boolean isUpperHeader(Row row) {
     for (String cell : row.cells()) {
-      if (cell.regionMatches(true, 0, "walltime", 0, 8) && Layout.key(cell).equals(WALL)) {
+      if (cell.regionMatches(true, 0, "walltime", 0, 8) && TableKind.key(cell).equals(WALL)) {
         return true;
       }
     }
     return false;
   }
 
-  static List<RunDraft> read(Table table, Allowance allowance) {
+  static List<RunDraft> read(MaqaoTable table, ReadBudget allowance) {
     List<Integer> numeric =
         IntStream.range(0, table.header.cells().size())
-            .filter(column -> !DESCRIPTORS.contains(Layout.key(table.header.cell(column))))
+            .filter(column -> !DESCRIPTORS.contains(TableKind.key(table.header.cell(column))))
             .boxed()
             .toList();
     boolean oneHeader = isUpperHeader(table.header);
@@ -85,27 +85,27 @@ final class RegionTable {
         if (!oneHeader && !table.header.cell(column).equals(run.name)) {
           throw mismatch(table);
         }
-        columns.put(Layout.key(measures.get(measure)), column);
+        columns.put(TableKind.key(measures.get(measure)), column);
       }
       new RegionTable(table, columns).readInto(run);
-      run.notes.addAll(Table.noteUnread(measures, MEASURES));
+      run.notes.addAll(MaqaoTable.noteUnread(measures, MEASURES));
       runs.add(run);
     }
     readProcesses(table, runs);
     return runs;
   }
 
-  private static RuntimeException mismatch(Table table) {
+  private static RuntimeException mismatch(MaqaoTable table) {
     return table.refusal(
         table.header,
         "this header does not list the same runs under each measure of the row above it");
   }
 
-  private static List<String> measuresAbove(Table table) {
+  private static List<String> measuresAbove(MaqaoTable table) {
     for (Row row : table.preamble.rows().reversed()) {
       if (isUpperHeader(row)) {
         return row.cells().stream()
-            .filter(cell -> !DESCRIPTORS.contains(Layout.key(cell)))
+            .filter(cell -> !DESCRIPTORS.contains(TableKind.key(cell)))
             .toList();
       }
     }
@@ -115,7 +115,7 @@ final class RegionTable {
   }
 
   /** A tree above the table lists each run, its nodes and their processes. */
-  private static void readProcesses(Table table, List<RunDraft> runs) {
+  private static void readProcesses(MaqaoTable table, List<RunDraft> runs) {
     var byName = new HashMap<String, RunDraft>();
     runs.forEach(run -> byName.put(Label.withoutMarkers(String.valueOf(run.name)), run));
     RunDraft run = runs.size() == 1 ? runs.getFirst() : null;

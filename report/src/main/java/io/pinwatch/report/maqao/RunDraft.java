@@ -34,7 +34,7 @@ final class RunDraft {
   private final Configuration configuration;
   private final Map<String, NodeDraft> nodes = new LinkedHashMap<>();
 
-  RunDraft(Source source, Table table) {
+  RunDraft(Source source, MaqaoTable table) {
     this.source = source;
     name = table.preamble.runName();
     configuration = table.preamble.configuration();

@@ -7,7 +7,7 @@ import io.pinwatch.report.maqao.ThreadDraft.Value;
 final class SampleTable {
   private SampleTable() {}
 
-  static RunDraft read(Table table) {
+  static RunDraft read(MaqaoTable table) {
     int host = table.column("node");
     int pid = table.column("pid");
     int tid = table.column("tid");

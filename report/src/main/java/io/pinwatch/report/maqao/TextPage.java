@@ -1,6 +1,6 @@
 package io.pinwatch.report.maqao;
 
-import io.pinwatch.report.Allowance;
+import io.pinwatch.report.ReadBudget;
 import io.pinwatch.report.ReportException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +24,7 @@ final class TextPage {
 
   private TextPage() {}
 
-  static Page read(String file, String text, Allowance allowance) {
+  static Page read(String file, String text, ReadBudget allowance) {
     String delimiter = null;
     long number = 0;
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
@@ -51,7 +51,8 @@ final class TextPage {
   private static @Nullable String delimiterOfHeader(String line) {
     return DELIMITERS.stream()
         .filter(
-            delimiter -> Layout.headedBy(List.of(line.split(Pattern.quote(delimiter), -1))) != null)
+            delimiter ->
+                TableKind.headedBy(List.of(line.split(Pattern.quote(delimiter), -1))) != null)
         .findFirst()
         .orElse(null);
   }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Software Topology: nodes, their processes, and each thread's times. */
 final class TopologyTable {
-  private final Table table;
+  private final MaqaoTable table;
   private final RunDraft run;
   private final int id;
   private final int threadCount;
@@ -25,7 +25,7 @@ final class TopologyTable {
   /** A node's or a process's row, and how many threads had been read before it. */
   private record Parent(Row row, int threadsBefore) {}
 
-  private TopologyTable(Table table) {
+  private TopologyTable(MaqaoTable table) {
     this.table = table;
     run = new RunDraft(RunDraft.Source.TOPOLOGY, table);
     id = table.column("id");
@@ -40,7 +40,7 @@ final class TopologyTable {
     run.notes.addAll(table.noteUnread());
   }
 
-  static RunDraft read(Table table) {
+  static RunDraft read(MaqaoTable table) {
     var reader = new TopologyTable(table);
     table.rows.forEach(reader::take);
     reader.close(reader.processRow);
@@ -66,7 +66,8 @@ final class TopologyTable {
         nodeRow = new Parent(row, threadsRead);
       }
       default ->
-          throw table.refusal(row, Table.quoted(row.cell(id)) + " is no node, process or thread");
+          throw table.refusal(
+              row, MaqaoTable.quoted(row.cell(id)) + " is no node, process or thread");
     }
   }
 
@@ -107,13 +108,13 @@ final class TopologyTable {
     if (found < stated) {
       throw table.refusal(
           row,
-          Table.quoted(Label.withoutMarkers(row.cell(id)))
+          MaqaoTable.quoted(Label.withoutMarkers(row.cell(id)))
               + " has "
               + found
               + " of its "
               + stated
               + " threads: "
-              + Table.INCOMPLETE);
+              + MaqaoTable.INCOMPLETE);
     }
   }
 }

@@ -49,21 +49,22 @@ final class PuMap {
   }
 
   static boolean hasData(Node node) {
-    return Member.of(List.of(node)).stream().anyMatch(member -> !member.thread().pus().isEmpty());
+    return ThreadRow.of(List.of(node)).stream()
+        .anyMatch(member -> !member.thread().pus().isEmpty());
   }
 
   static void print(Node node, int mostRows, Lines out) {
-    List<Member> members = Member.of(List.of(node));
+    List<ThreadRow> members = ThreadRow.of(List.of(node));
     members.removeIf(member -> member.thread().pus().isEmpty());
     new PuMap(pusOf(node, members), out).print(node.name(), members, mostRows);
   }
 
-  private static List<Pu> pusOf(Node node, List<Member> members) {
+  private static List<Pu> pusOf(Node node, List<ThreadRow> members) {
     var byNumber = new TreeMap<Integer, Pu>();
     for (Pu pu : node.pus()) {
       byNumber.put(pu.pu(), pu);
     }
-    for (Member member : members) {
+    for (ThreadRow member : members) {
       for (PuShare share : member.thread().pus()) {
         byNumber.putIfAbsent(share.pu(), new Pu(share.pu(), null, null, null, null, null));
       }
@@ -77,7 +78,7 @@ final class PuMap {
     return pus;
   }
 
-  private void print(String node, List<Member> members, int mostRows) {
+  private void print(String node, List<ThreadRow> members, int mostRows) {
     out.heading(
         "Where threads ran on "
             + node
@@ -88,29 +89,29 @@ final class PuMap {
       ruler("core", pu -> orZero(pu.core()));
     }
     ruler("PU", Pu::pu);
-    for (List<Member> row : rows(members, mostRows)) {
-      out.add(Style.PLAIN, label(Member.label(row)) + shades(row));
+    for (List<ThreadRow> row : rows(members, mostRows)) {
+      out.add(Style.PLAIN, label(ThreadRow.label(row)) + shades(row));
     }
     out.add(Style.BOLD, label("on one PU") + crowding(members));
     out.add(Style.FAINT, label("") + "part of a thread's time: ░ 1%  ▒ 20%  ▓ 50%  █ 90%");
   }
 
-  private List<List<Member>> rows(List<Member> members, int mostRows) {
+  private List<List<ThreadRow>> rows(List<ThreadRow> members, int mostRows) {
     var sorted = new ArrayList<>(members);
     if (members.size() > mostRows) {
-      double least = WORKING * Member.busiest(members);
+      double least = WORKING * ThreadRow.busiest(members);
       sorted.removeIf(member -> member.work() < least);
       sorted.sort(Comparator.comparingInt(this::mainPosition));
     }
     int size = Math.max(1, Math.ceilDiv(sorted.size(), mostRows));
-    var rows = new ArrayList<List<Member>>();
+    var rows = new ArrayList<List<ThreadRow>>();
     for (int at = 0; at < sorted.size(); at += size) {
       rows.add(sorted.subList(at, Math.min(sorted.size(), at + size)));
     }
     return rows;
   }
 
-  private int mainPosition(Member member) {
+  private int mainPosition(ThreadRow member) {
     PuShare main = member.thread().pus().getFirst();
     for (PuShare share : member.thread().pus()) {
       main = share.share() > main.share() ? share : main;
@@ -139,10 +140,10 @@ final class PuMap {
   }
 
   /** A merged row shows its threads on top of each other, so that pinned ones stay solid. */
-  private String shades(List<Member> row) {
+  private String shades(List<ThreadRow> row) {
     double[] most = new double[columns];
     double[] own = new double[columns];
-    for (Member member : row) {
+    for (ThreadRow member : row) {
       for (PuShare share : member.thread().pus()) {
         int column = position(share) / pusInColumn;
         own[column] += share.share();
@@ -165,10 +166,10 @@ final class PuMap {
   }
 
   /** For each column, how many working threads its most crowded PU carried. */
-  private String crowding(List<Member> members) {
+  private String crowding(List<ThreadRow> members) {
     double[] threads = new double[pus.size()];
-    double least = WORKING * Member.busiest(members);
-    for (Member member : members) {
+    double least = WORKING * ThreadRow.busiest(members);
+    for (ThreadRow member : members) {
       for (PuShare share : member.thread().pus()) {
         threads[position(share)] += member.work() >= least ? share.share() : 0;
       }

@@ -1,8 +1,8 @@
 package io.pinwatch.report.text;
 
-import io.pinwatch.report.Column;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Formats;
+import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Node;
@@ -80,7 +80,7 @@ public final class RunText {
     var table = new TextTable<>(nodes.stream().limit(mostRows).toList());
     table.words("Node", Node::name);
     table.numbers("Threads", node -> Formats.number(node.metrics().threads()));
-    for (Column<Metrics> column : Column.METRICS) {
+    for (MetricColumn<Metrics> column : MetricColumn.METRICS) {
       table.numbers(column.title(), node -> column.text(node.metrics()));
     }
     table.print(out);
@@ -95,7 +95,7 @@ public final class RunText {
                 .limit(mostRows)
                 .toList());
     table.words("Region", RunText::regionName);
-    for (Column<Region> column : Column.REGIONS) {
+    for (MetricColumn<Region> column : MetricColumn.REGIONS) {
       table.numbers(column.title(), column::text);
     }
     table.print(out);

@@ -1,7 +1,7 @@
 package io.pinwatch.report.text;
 
-import io.pinwatch.report.Column;
 import io.pinwatch.report.Formats;
+import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
@@ -27,13 +27,13 @@ final class SummaryText {
     title(run, out);
     findings(run, out);
     out.gap();
-    measures(run.metrics(), Column.METRICS, out);
+    measures(run.metrics(), MetricColumn.METRICS, out);
     Metrics rolling = run.rolling();
     if (rolling != null) {
       out.heading("Now");
       measures(
           rolling,
-          Column.METRICS.stream().filter(column -> LIVE.contains(column.key())).toList(),
+          MetricColumn.METRICS.stream().filter(column -> LIVE.contains(column.key())).toList(),
           out);
     }
   }
@@ -109,9 +109,9 @@ final class SummaryText {
     return line.toString();
   }
 
-  private static void measures(Metrics metrics, List<Column<Metrics>> columns, Lines out) {
+  private static void measures(Metrics metrics, List<MetricColumn<Metrics>> columns, Lines out) {
     var line = new StringBuilder();
-    for (Column<Metrics> column : columns) {
+    for (MetricColumn<Metrics> column : columns) {
       String value = column.text(metrics);
       if (!value.isEmpty()) {
         if (line.length() + TITLE_WIDTH + value.length() > out.width()) {

@@ -1,6 +1,6 @@
 package io.pinwatch.report.text;
 
-import io.pinwatch.report.Column;
+import io.pinwatch.report.MetricColumn;
 import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Run;
 import io.pinwatch.run.ThreadRun;
@@ -31,44 +31,44 @@ final class ThreadTable {
   private ThreadTable() {}
 
   static void print(Run run, int mostRows, Lines out) {
-    List<Member> members = Member.of(run.nodes());
+    List<ThreadRow> members = ThreadRow.of(run.nodes());
     if (members.isEmpty()) {
       return;
     }
-    List<List<Member>> rows = rows(members, mostRows);
+    List<List<ThreadRow>> rows = rows(members, mostRows);
     out.heading(
         rows.size() == members.size()
             ? "Threads"
             : "Threads (those with like CPU time share a row of means)");
     var table = new TextTable<>(rows);
-    table.words("Thread", Member::label);
+    table.words("Thread", ThreadRow::label);
     table.words("Name", row -> common(row, member -> member.thread().name()));
     if (run.nodes().size() > 1) {
       table.words("Node", row -> common(row, member -> member.node().name()));
     }
     if (run.nodes().size() > 1 || run.nodes().getFirst().processes().size() > 1) {
-      table.words("Process", row -> common(row, Member::processLabel));
+      table.words("Process", row -> common(row, ThreadRow::processLabel));
     }
-    for (int at = 0; at < Column.THREADS.size(); at++) {
+    for (int at = 0; at < MetricColumn.THREADS.size(); at++) {
       if (at == NUMBERS_BEFORE_PUS) {
         table.words("Allowed", row -> common(row, member -> member.thread().allowedPus()));
         table.words("Ran on", ThreadTable::pusUsed);
       }
-      Column<ThreadRun> column = Column.THREADS.get(at);
+      MetricColumn<ThreadRun> column = MetricColumn.THREADS.get(at);
       table.numbers(column.title(), row -> column.format(mean(row, column)));
     }
     table.print(out);
   }
 
-  private static List<List<Member>> rows(List<Member> members, int mostRows) {
-    var rows = new ArrayList<List<Member>>();
+  private static List<List<ThreadRow>> rows(List<ThreadRow> members, int mostRows) {
+    var rows = new ArrayList<List<ThreadRow>>();
     if (members.size() <= mostRows) {
-      for (Member member : members) {
+      for (ThreadRow member : members) {
         rows.add(List.of(member));
       }
       return rows;
     }
-    double busiest = Member.busiest(members);
+    double busiest = ThreadRow.busiest(members);
     for (boolean mainApart : new boolean[] {true, false}) {
       rows.clear();
       for (int start = 0; start < members.size() && rows.size() <= mostRows; ) {
@@ -86,11 +86,11 @@ final class ThreadTable {
     return alike(members, busiest * Math.max(ALIKE, 1.0 / mostRows));
   }
 
-  private static List<List<Member>> alike(List<Member> members, double spread) {
+  private static List<List<ThreadRow>> alike(List<ThreadRow> members, double spread) {
     var sorted = new ArrayList<>(members);
     sorted.sort(Comparator.comparingDouble(member -> -member.work()));
-    var rows = new ArrayList<List<Member>>();
-    for (Member member : sorted) {
+    var rows = new ArrayList<List<ThreadRow>>();
+    for (ThreadRow member : sorted) {
       if (rows.isEmpty() || rows.getLast().getFirst().work() - member.work() > spread) {
         rows.add(new ArrayList<>());
       }
@@ -99,9 +99,10 @@ final class ThreadTable {
     return rows;
   }
 
-  private static String common(List<Member> row, Function<Member, @Nullable String> property) {
+  private static String common(
+      List<ThreadRow> row, Function<ThreadRow, @Nullable String> property) {
     String first = property.apply(row.getFirst());
-    for (Member member : row) {
+    for (ThreadRow member : row) {
       if (!Objects.equals(first, property.apply(member))) {
         return "various";
       }
@@ -109,10 +110,10 @@ final class ThreadTable {
     return first == null ? "" : Lines.clip(first, 24);
   }
 
-  private static @Nullable Double mean(List<Member> row, Column<ThreadRun> column) {
+  private static @Nullable Double mean(List<ThreadRow> row, MetricColumn<ThreadRun> column) {
     double sum = 0;
     int count = 0;
-    for (Member member : row) {
+    for (ThreadRow member : row) {
       Number value = column.value(member.thread());
       if (value != null) {
         sum += value.doubleValue();
@@ -122,9 +123,9 @@ final class ThreadTable {
     return count == 0 ? null : sum / count;
   }
 
-  private static String pusUsed(List<Member> row) {
+  private static String pusUsed(List<ThreadRow> row) {
     var used = new BitSet();
-    for (Member member : row) {
+    for (ThreadRow member : row) {
       for (PuShare share : member.thread().pus()) {
         if (share.share() >= STRAY) {
           used.set(share.pu());

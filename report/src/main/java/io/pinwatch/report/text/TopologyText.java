@@ -1,6 +1,6 @@
 package io.pinwatch.report.text;
 
-import io.pinwatch.findings.Words;
+import io.pinwatch.findings.Phrases;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -62,7 +62,7 @@ public final class TopologyText {
   private static String count(List<Pu> pus, Function<Pu, @Nullable Object> level, String noun) {
     Map<String, List<Pu>> groups =
         groups(pus.stream().filter(pu -> level.apply(pu) != null).toList(), level);
-    return groups.isEmpty() ? "" : Words.count(groups.size(), noun);
+    return groups.isEmpty() ? "" : Phrases.count(groups.size(), noun);
   }
 
   private static String label(String level, @Nullable Integer id) {

@@ -107,7 +107,8 @@ class RunPageTest {
   void aFullListSaysSinceWhenItIsComplete() {
     Document page = parse(new ClusterPage(List.of(), "old", 0, 0, 86_400_000L).bytes());
 
-    assertThat(page.select("#unlisted").text()).contains(Words.minute(86_400_000L), "/jobs/ID");
+    assertThat(page.select("#unlisted").text())
+        .contains(PageLabels.minute(86_400_000L), "/jobs/ID");
   }
 
   private static Document file(Run... runs) {

@@ -1,7 +1,7 @@
 package io.pinwatch.report.maqao;
 
-import static io.pinwatch.report.maqao.Pages.BY_THREAD;
-import static io.pinwatch.report.maqao.Pages.read;
+import static io.pinwatch.report.maqao.SamplePages.BY_THREAD;
+import static io.pinwatch.report.maqao.SamplePages.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

@@ -1,12 +1,12 @@
 package io.pinwatch.report.maqao;
 
-import static io.pinwatch.report.maqao.Pages.BY_PU;
-import static io.pinwatch.report.maqao.Pages.BY_THREAD;
-import static io.pinwatch.report.maqao.Pages.CATEGORIES;
-import static io.pinwatch.report.maqao.Pages.REGIONS;
-import static io.pinwatch.report.maqao.Pages.TOPOLOGY;
-import static io.pinwatch.report.maqao.Pages.html;
-import static io.pinwatch.report.maqao.Pages.read;
+import static io.pinwatch.report.maqao.SamplePages.BY_PU;
+import static io.pinwatch.report.maqao.SamplePages.BY_THREAD;
+import static io.pinwatch.report.maqao.SamplePages.CATEGORIES;
+import static io.pinwatch.report.maqao.SamplePages.REGIONS;
+import static io.pinwatch.report.maqao.SamplePages.TOPOLOGY;
+import static io.pinwatch.report.maqao.SamplePages.html;
+import static io.pinwatch.report.maqao.SamplePages.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -107,7 +107,7 @@ class SavedFormsTest {
     return Stream.of(
         arguments(" \n", "1: the file is empty"),
         arguments("a\tb\n1\t2\n", "1: this is no saved run, and has no MAQAO table"),
-        arguments(before(Pages.SAMPLES, "cn7"), "1: no rows follow this header"),
+        arguments(before(SamplePages.SAMPLES, "cn7"), "1: no rows follow this header"),
         arguments("%PDF\0", "1: this is not UTF-8 text"),
         arguments(TOPOLOGY.replace("\t", "  "), "5: spaces stand where the table's tabs were"),
         arguments(TOPOLOGY.replace("1100.00", "11OO"), "9: '11OO' under 'Time(s)' is not a number"),

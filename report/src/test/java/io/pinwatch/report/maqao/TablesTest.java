@@ -1,14 +1,14 @@
 package io.pinwatch.report.maqao;
 
-import static io.pinwatch.report.maqao.Pages.BY_PU;
-import static io.pinwatch.report.maqao.Pages.BY_THREAD;
-import static io.pinwatch.report.maqao.Pages.CATEGORIES;
-import static io.pinwatch.report.maqao.Pages.REGIONS;
-import static io.pinwatch.report.maqao.Pages.SAMPLES;
-import static io.pinwatch.report.maqao.Pages.TOPOLOGY;
-import static io.pinwatch.report.maqao.Pages.html;
-import static io.pinwatch.report.maqao.Pages.read;
-import static io.pinwatch.report.maqao.Pages.thread;
+import static io.pinwatch.report.maqao.SamplePages.BY_PU;
+import static io.pinwatch.report.maqao.SamplePages.BY_THREAD;
+import static io.pinwatch.report.maqao.SamplePages.CATEGORIES;
+import static io.pinwatch.report.maqao.SamplePages.REGIONS;
+import static io.pinwatch.report.maqao.SamplePages.SAMPLES;
+import static io.pinwatch.report.maqao.SamplePages.TOPOLOGY;
+import static io.pinwatch.report.maqao.SamplePages.html;
+import static io.pinwatch.report.maqao.SamplePages.read;
+import static io.pinwatch.report.maqao.SamplePages.thread;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;

@@ -53,7 +53,7 @@ class Login {
         .post("/login")
         .handler(BodyHandler.create(false).setBodyLimit(LONGEST_FORM))
         .handler(this::logIn);
-    router.post("/logout").order(Guards.AFTER_OWN_ROUTES).handler(Login::logOut);
+    router.post("/logout").order(SecurityHeaders.AFTER_OWN_ROUTES).handler(Login::logOut);
   }
 
   private static void refuseOtherSites(RoutingContext context) {

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** With a certificate, a service's one port speaks TLS and nothing else. */
-public final class TlsSettings extends Settings {
+public final class TlsSettings extends DerivedSettings {
   private static final String CERT = "pinwatch.tls-cert-file";
   private static final String KEY = "pinwatch.tls-key-file";
   private static final String CA = "pinwatch.ca-file";

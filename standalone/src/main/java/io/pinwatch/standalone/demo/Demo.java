@@ -43,12 +43,13 @@ public final class Demo implements AutoCloseable {
   }
 
   private void direct() {
-    List<Workload> all = pus.size() < 2 ? List.of(Workload.STACKED) : List.of(Workload.values());
-    List<List<Workload>> turns =
+    List<DemoWorkload> all =
+        pus.size() < 2 ? List.of(DemoWorkload.STACKED) : List.of(DemoWorkload.values());
+    List<List<DemoWorkload>> turns =
         all.stream().gather(Gatherers.windowFixed(Math.max(1, pus.size() / 2))).toList();
     try {
       for (int round = 0; ; round++) {
-        for (List<Workload> turn : turns) {
+        for (List<DemoWorkload> turn : turns) {
           run(turn, turns.size() == 1 ? ALL_AT_ONCE : TURN, round == 0);
         }
       }
@@ -59,11 +60,11 @@ public final class Demo implements AutoCloseable {
     }
   }
 
-  private void run(List<Workload> turn, Duration length, boolean introduce)
+  private void run(List<DemoWorkload> turn, Duration length, boolean introduce)
       throws IOException, URISyntaxException, InterruptedException {
     var running = new ArrayList<Process>();
     try {
-      for (Workload workload : turn) {
+      for (DemoWorkload workload : turn) {
         if (introduce) {
           System.out.printf("%nStarting %s: %s.%n", jobOf(workload), workload.description);
         }
@@ -79,9 +80,10 @@ public final class Demo implements AutoCloseable {
     }
   }
 
-  private static Process launch(Workload workload, int first, int second)
+  private static Process launch(DemoWorkload workload, int first, int second)
       throws IOException, URISyntaxException {
-    var jar = Path.of(Workload.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    var jar =
+        Path.of(DemoWorkload.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     var process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -92,7 +94,7 @@ public final class Demo implements AutoCloseable {
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 jar.toString(),
-                Workload.class.getName(),
+                DemoWorkload.class.getName(),
                 workload.name(),
                 Integer.toString(first),
                 Integer.toString(second))
@@ -104,7 +106,7 @@ public final class Demo implements AutoCloseable {
     return process.start();
   }
 
-  private static String jobOf(Workload workload) {
+  private static String jobOf(DemoWorkload workload) {
     return "demo-" + workload.name().toLowerCase(Locale.ROOT);
   }
 

@@ -1,0 +1,30 @@
+package io.pinwatch.live.node;
+
+import io.pinwatch.frame.TopologyCoding;
+import io.pinwatch.run.Pu;
+import io.pinwatch.wire.Frame;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node's newest frames say of the node itself.
+ *
+ * @param newest without its jobs
+ * @param sampledAt its time, in epoch milliseconds
+ * @param earlier a frame of the same boot and machine from some seconds before, if there is one
+ */
+public record NodeHealth(Frame newest, long sampledAt, @Nullable Frame earlier) {
+
+  public List<Pu> pus() {
+    return TopologyCoding.lookUp(newest.getMachine()).pus();
+  }
+
+  /** The part of those seconds for which a PU was busy. */
+  public Optional<ToDoubleFunction<Pu>> occupancy() {
+    return Optional.ofNullable(earlier)
+        .map(from -> NodeBusy.between(from, newest))
+        .map(busy -> pu -> busy.share(pu.pu()));
+  }
+}

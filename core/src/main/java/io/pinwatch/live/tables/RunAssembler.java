@@ -1,0 +1,158 @@
+package io.pinwatch.live.tables;
+
+import io.pinwatch.frame.Frames;
+import io.pinwatch.live.job.JobNodes;
+import io.pinwatch.live.job.JobTracker;
+import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.measure.MetricsCalculator;
+import io.pinwatch.regions.RegionRows;
+import io.pinwatch.run.Configuration;
+import io.pinwatch.run.Finding;
+import io.pinwatch.run.Job;
+import io.pinwatch.run.Node;
+import io.pinwatch.run.Placement;
+import io.pinwatch.run.Run;
+import io.pinwatch.wire.Coverage;
+import io.pinwatch.wire.Fraction;
+import io.pinwatch.wire.JobIdentity;
+import io.pinwatch.wire.JobStatus;
+import io.pinwatch.wire.NodeSummary;
+import io.pinwatch.wire.Scheduler;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a live job's status and jobs-on-nodes together as a {@link Run}. */
+public final class RunAssembler {
+  private static final double EXACT = 0.99;
+  private static final int NAMED_NODES = 5;
+  // The kernel counts a process's CPU time in ticks, which the trace cannot match more closely.
+  private static final double TICK_SLACK_SECONDS = 0.02;
+
+  private RunAssembler() {}
+
+  /** A status as it stands at a later time, by which all of the job's nodes may be silent. */
+  public static JobStatus asOf(JobStatus status, long now) {
+    return !status.getEnded() && JobNodes.isSilent(status.getSampledAt(), now)
+        ? status.toBuilder().clearWindow().setSilentNodes(status.getRunningNodes()).build()
+        : status;
+  }
+
+  /**
+   * The job with its threads.
+   *
+   * @param now epoch milliseconds, to tell which nodes are silent
+   */
+  public static Run of(JobTracker job, String id, List<JobOnNode> stored, long now) {
+    JobStatus status = asOf(job.status(id), now);
+    JobNodes jobNodes = job.nodes();
+    List<JobOnNode> jobsOnNodes = stored.stream().filter(each -> jobNodes.has(each.key())).toList();
+    Set<String> silent = jobNodes.silentNodes(Math.max(now, status.getSampledAt()));
+    Fraction traced = status.getWhole().getTraced();
+    boolean exact =
+        traced.getPart() > 0 && traced.getPart() + TICK_SLACK_SECONDS >= EXACT * traced.getWhole();
+    List<Node> nodes =
+        jobsOnNodes.stream()
+            .collect(
+                Collectors.groupingBy(JobOnNode::boot, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .map(ofBoot -> NodeTableBuilder.of(JobOnNode.joined(ofBoot), silent))
+            .sorted(Comparator.comparing(Node::name))
+            .toList();
+    Map<String, String> environment =
+        jobsOnNodes.isEmpty() ? Map.of() : new TreeMap<>(jobsOnNodes.getFirst().environment());
+    return new Run(
+        status.getId(),
+        jobOf(status),
+        exact ? Placement.EXACT : Placement.SAMPLED,
+        notes(status, jobNodes.summaries().toList(), nodes, silent, exact),
+        new Configuration(orNull(status.getProgram()), null, null, environment),
+        MetricsCalculator.of(status.getWhole()),
+        status.hasWindow() ? MetricsCalculator.of(status.getWindow()) : null,
+        nodes,
+        RegionRows.of(status.getWhole().getRegions(), status.getWhole().getWall()),
+        status.getFindingsList().stream().map(Finding::of).toList(),
+        JobTimeline.of(jobsOnNodes, jobNodes));
+  }
+
+  public static Job jobOf(JobStatus status) {
+    JobIdentity identity = status.getJob();
+    Scheduler scheduler = identity.getScheduler();
+    return new Job(
+        status.getId(),
+        status.getEnded() ? Job.State.ENDED : Job.State.RUNNING,
+        orNull(status.getCluster()),
+        orNull(identity.getUser()),
+        orNull(identity.getNamespace()),
+        scheduler == Scheduler.SCHEDULER_NONE ? null : scheduler.name().toLowerCase(Locale.ROOT),
+        status.getStartedAt(),
+        status.getSampledAt(),
+        status.getSilentNodes() == 0 ? null : status.getSilentNodes());
+  }
+
+  private static List<String> notes(
+      JobStatus status,
+      List<NodeSummary> summaries,
+      List<Node> nodes,
+      Set<String> silent,
+      boolean exact) {
+    var notes = new LinkedHashSet<String>();
+    if (!silent.isEmpty()) {
+      notes.add(
+          "No samples have come for over a minute from "
+              + silent.stream().limit(NAMED_NODES).collect(Collectors.joining(", "))
+              + (silent.size() > NAMED_NODES
+                  ? " and " + (silent.size() - NAMED_NODES) + " more"
+                  : "")
+              + ". What the job does there is unknown.");
+    }
+    if (status.getWindow().getTraits().getSuspended()) {
+      notes.add("The job is suspended: its processes are stopped or frozen.");
+    }
+    if (!exact) {
+      String reason =
+          summaries.stream()
+              .map(summary -> summary.getCoverage().getUntracedReason())
+              .filter(text -> !text.isEmpty())
+              .findFirst()
+              .orElse("the switch trace missed part of the job's CPU time");
+      notes.add("Time per PU is sampled: " + reason + ".");
+    }
+    for (NodeSummary summary : summaries) {
+      Coverage coverage = summary.getCoverage();
+      if (!coverage.getBlindReason().isEmpty()) {
+        notes.add("The view is incomplete: " + coverage.getBlindReason() + ".");
+      }
+      if (coverage.getOmittedThreads() > 0) {
+        notes.add(
+            "A node has more than "
+                + Frames.MAX_THREADS
+                + " threads; only the busiest are watched.");
+      }
+    }
+    int listed =
+        nodes.stream()
+            .flatMap(node -> node.processes().stream())
+            .mapToInt(process -> process.threads().size())
+            .sum();
+    if (listed < status.getWhole().getThreads()) {
+      notes.add(
+          (status.getWhole().getThreads() - listed)
+              + " ended threads count in the totals, but are not listed.");
+    }
+    notes.addAll(RegionRows.notes(status.getWhole().getRegions()));
+    return List.copyOf(notes);
+  }
+
+  private static @Nullable String orNull(String text) {
+    return text.isEmpty() ? null : text;
+  }
+}

@@ -1,0 +1,123 @@
+package io.pinwatch.measure;
+
+import io.pinwatch.topology.PuSet;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each thread of a job did on one node in a span of time, in seconds. NaN stands for unknown.
+ */
+public final class ThreadUsage {
+  private static final Pattern LAST_NUMBER = Pattern.compile("\\d+(?=\\D*$)");
+
+  public final int size;
+
+  /** Index into the activity's processes. */
+  public final int[] process;
+
+  public final int[] tid;
+
+  /** Equal for like-named threads; see {@link #kinOf}. */
+  public final int[] nameGroup;
+
+  /** The PU on which it was last seen, or in a report spent most time; -1 if unknown. */
+  public final int[] pu;
+
+  public final @Nullable PuSet[] mask;
+
+  /** It belongs to an OpenMP team that is at work. */
+  public final boolean[] inTeam;
+
+  public final double[] cpu;
+  public final double[] wait;
+
+  /** CPU time outside OpenMP and MPI. */
+  public final double[] useful;
+
+  /** When its life within the span begins, and how long it lasts. */
+  public final double[] start;
+
+  public final double[] life;
+  public final double[] samePu;
+  public final double[] migrations;
+  public final double[] coreChanges;
+  public final double[] numaChanges;
+
+  /** The share of its CPU time away from its main core. */
+  public final double[] offCore;
+
+  public ThreadUsage(int size) {
+    this.size = size;
+    process = new int[size];
+    tid = new int[size];
+    nameGroup = new int[size];
+    pu = new int[size];
+    mask = new @Nullable PuSet[size];
+    inTeam = new boolean[size];
+    cpu = new double[size];
+    wait = unknown(size);
+    useful = unknown(size);
+    start = new double[size];
+    life = unknown(size);
+    samePu = unknown(size);
+    migrations = unknown(size);
+    coreChanges = new double[size];
+    numaChanges = new double[size];
+    offCore = unknown(size);
+  }
+
+  /** Hashes a name without its last number, so that "worker-1" and "worker-12" are alike. */
+  public static int nameGroupOf(@Nullable String name) {
+    return name == null ? 0 : LAST_NUMBER.matcher(name).replaceFirst("").hashCode();
+  }
+
+  public static double sum(double[] column, int[] threads) {
+    double sum = 0;
+    for (int thread : threads) {
+      sum += column[thread];
+    }
+    return sum;
+  }
+
+  /** The time for which the thread asked for a PU: it ran, or waited for one. */
+  public double demand(int thread) {
+    return Double.isNaN(wait[thread]) ? cpu[thread] : cpu[thread] + wait[thread];
+  }
+
+  /** It asks for a PU at least half the time. Where its life is unknown, it may. */
+  public boolean isBusy(int thread) {
+    return Double.isNaN(life[thread]) || demand(thread) >= life[thread] / 2;
+  }
+
+  /** Those of the threads that live in the middle of the given one's life, or may. */
+  public int[] aliveWith(int[] threads, int thread) {
+    double moment = start[thread] + life[thread] / 2;
+    return filter(
+        threads, other -> !(start[other] > moment || start[other] + life[other] < moment));
+  }
+
+  public int[] all() {
+    int[] all = new int[size];
+    Arrays.setAll(all, thread -> thread);
+    return all;
+  }
+
+  public static int[] filter(int[] threads, IntPredicate wanted) {
+    int[] kept = new int[threads.length];
+    int count = 0;
+    for (int thread : threads) {
+      if (wanted.test(thread)) {
+        kept[count++] = thread;
+      }
+    }
+    return count == kept.length ? kept : Arrays.copyOf(kept, count);
+  }
+
+  private static double[] unknown(int size) {
+    double[] column = new double[size];
+    Arrays.fill(column, Double.NaN);
+    return column;
+  }
+}

@@ -1,0 +1,42 @@
+package io.pinwatch.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class OldFrameLimiterTest {
+  private final AtomicLong nanos = new AtomicLong();
+  private final OldFrameLimiter oldFrames = new OldFrameLimiter(3, nanos::get);
+
+  @Test
+  void theAllowanceReturnsEvenlySoThatANodeThatKeepsThePaceIsNeverDeferred() {
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+    for (int third = 0; third < 9; third++) {
+      nanos.addAndGet(334_000_000);
+      assertThat(admittedOfTen(60_000)).isOne();
+    }
+  }
+
+  @Test
+  void aQuietHourSavesUpOnlyOneSecondsWorth() {
+    nanos.addAndGet(Duration.ofHours(1).toNanos());
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+  }
+
+  @Test
+  void oldFramesAreRationedEachSecondAndLiveOnesNever() {
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+    assertThat(admittedOfTen(900)).isEqualTo(10);
+    assertThat(admittedOfTen(60_000)).isZero();
+
+    nanos.addAndGet(1_000_000_000);
+    assertThat(admittedOfTen(60_000)).isEqualTo(3);
+  }
+
+  private long admittedOfTen(long ageMillis) {
+    return IntStream.range(0, 10).filter(_ -> oldFrames.admits(ageMillis)).count();
+  }
+}

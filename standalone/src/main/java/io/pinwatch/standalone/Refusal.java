@@ -1,8 +1,0 @@
-package io.pinwatch.standalone;
-
-/** Why {@code up} cannot start: the user gets the message as one line, and exit status 2. */
-final class Refusal extends RuntimeException {
-  Refusal(String message) {
-    super(message);
-  }
-}

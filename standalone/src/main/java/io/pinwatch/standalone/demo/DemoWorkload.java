@@ -1,0 +1,85 @@
+package io.pinwatch.standalone.demo;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** Real threads, placed well or badly. Each runs as a process, until its standard input closes. */
+public enum DemoWorkload {
+  STACKED("four busy threads on one PU") {
+    @Override
+    void start(int first, int second) {
+      for (int i = 0; i < 4; i++) {
+        worker(first, () -> spin(SLICE));
+      }
+    }
+  },
+  HOPPING("a busy thread that is bound to another core 50 times a second") {
+    @Override
+    void start(int first, int second) {
+      worker(
+          first,
+          () -> {
+            spin(SLICE);
+            ThreadBinder.bindTo(second);
+            spin(SLICE);
+            ThreadBinder.bindTo(first);
+          });
+    }
+  },
+  UNEVEN("two pinned threads, one with a quarter of the other's work") {
+    @Override
+    void start(int first, int second) {
+      worker(first, () -> spin(SLICE));
+      worker(
+          second,
+          () -> {
+            spin(SLICE);
+            LockSupport.parkNanos(3 * SLICE);
+          });
+    }
+  },
+  PINNED("two busy threads on a core each, which should raise nothing") {
+    @Override
+    void start(int first, int second) {
+      worker(first, () -> spin(SLICE));
+      worker(second, () -> spin(SLICE));
+    }
+  };
+
+  private static final long SLICE = Duration.ofMillis(20).toNanos();
+
+  final String description;
+
+  DemoWorkload(String description) {
+    this.description = description;
+  }
+
+  /** Starts its threads on two PUs of different cores. */
+  abstract void start(int first, int second);
+
+  /** Takes the workload's name and its two PUs. */
+  public static void main(String[] args) throws IOException {
+    valueOf(args[0]).start(Integer.parseInt(args[1]), Integer.parseInt(args[2]));
+    System.in.transferTo(OutputStream.nullOutputStream());
+  }
+
+  private static void worker(int pu, Runnable step) {
+    Runnable work =
+        () -> {
+          ThreadBinder.bindTo(pu);
+          while (true) {
+            step.run();
+          }
+        };
+    Thread.ofPlatform().daemon().name("worker").start(work);
+  }
+
+  private static void spin(long nanos) {
+    long end = System.nanoTime() + nanos;
+    while (System.nanoTime() < end) {
+      Thread.onSpinWait();
+    }
+  }
+}
