@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.report.Comparison;
-import io.pinwatch.report.Reports;
 import io.pinwatch.report.csv.RunCsv;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.report.read.Reports;
 import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Run;
 import java.io.BufferedWriter;

@@ -1,7 +1,7 @@
 package io.pinwatch.cli;
 
 import io.pinwatch.report.Formats;
-import io.pinwatch.report.Upload;
+import io.pinwatch.report.read.Upload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,9 +3,10 @@ package io.pinwatch.ingest;
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.ingest.Rejection.Reason;
-import io.pinwatch.report.PackedRuns;
 import io.pinwatch.report.ReportException;
-import io.pinwatch.report.Reports;
+import io.pinwatch.report.read.PackedRuns;
+import io.pinwatch.report.read.Reports;
+import io.pinwatch.report.read.input.ReadBudget;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.topics.Topic;
@@ -27,7 +28,8 @@ import java.util.stream.IntStream;
 @Singleton
 class ReportEndpoint {
   private static final BoundedBodyHandler.Limits LIMITS =
-      new BoundedBodyHandler.Limits(Reports.MAX_BYTES, Duration.ofMinutes(5), Reports.MAX_BYTES);
+      new BoundedBodyHandler.Limits(
+          ReadBudget.MAX_BYTES, Duration.ofMinutes(5), ReadBudget.MAX_BYTES);
 
   private final RecordWriter events;
   // One at a time, since a report takes many times its size while it is read.

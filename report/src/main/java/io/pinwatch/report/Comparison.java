@@ -83,13 +83,13 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
   /** The region that stops scaling first, and the run in which it does. */
   public record Limit(Region region, Run run) {}
 
-  record RegionKey(
+  public record RegionKey(
       String function,
       @Nullable String location,
       @Nullable String address,
       @Nullable Integer level,
       @Nullable Integer ancestorThread) {
-    static RegionKey of(Region r) {
+    public static RegionKey of(Region r) {
       return new RegionKey(r.function(), r.location(), r.address(), r.level(), r.ancestorThread());
     }
   }

@@ -1,15 +1,16 @@
 package io.pinwatch.report;
 
-import static io.pinwatch.report.maqao.SamplePages.BY_PU;
-import static io.pinwatch.report.maqao.SamplePages.BY_THREAD;
-import static io.pinwatch.report.maqao.SamplePages.CATEGORIES;
-import static io.pinwatch.report.maqao.SamplePages.REGIONS;
-import static io.pinwatch.report.maqao.SamplePages.SAMPLES;
-import static io.pinwatch.report.maqao.SamplePages.TOPOLOGY;
-import static io.pinwatch.report.maqao.SamplePages.html;
+import static io.pinwatch.report.read.maqao.SamplePages.BY_PU;
+import static io.pinwatch.report.read.maqao.SamplePages.BY_THREAD;
+import static io.pinwatch.report.read.maqao.SamplePages.CATEGORIES;
+import static io.pinwatch.report.read.maqao.SamplePages.REGIONS;
+import static io.pinwatch.report.read.maqao.SamplePages.SAMPLES;
+import static io.pinwatch.report.read.maqao.SamplePages.TOPOLOGY;
+import static io.pinwatch.report.read.maqao.SamplePages.html;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.report.read.Reports;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.FuzzTarget;
 import java.io.ByteArrayOutputStream;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.findings.Diagnosis;
+import io.pinwatch.findings.Thresholds;
+import io.pinwatch.report.read.Ranks;
+import io.pinwatch.report.read.Reports;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.FuzzTarget;
 import java.io.IOException;
@@ -43,7 +46,7 @@ class SavedRunFuzzTest extends FuzzTarget {
     runs.forEach(Diagnosis::measuresOf);
     List<Run> both = Stream.concat(runs.stream(), Stream.of(OTHER_RANK)).toList();
     Renderings.check(both);
-    Renderings.check(Ranks.join(both));
+    Renderings.check(Ranks.join(both, Thresholds.DEFAULTS));
   }
 
   /** Most damage to JSON is a syntax error, so pairs of bytes pick a value and its replacement. */

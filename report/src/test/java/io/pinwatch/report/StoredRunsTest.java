@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.report.read.Reports;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.Replay;
 import io.pinwatch.testing.SampleNode;

@@ -2,7 +2,7 @@ package io.pinwatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pinwatch.report.Reports;
+import io.pinwatch.report.read.input.ReadBudget;
 import java.io.RandomAccessFile;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ class LimitsIT {
   @Test
   void theIngestServiceRefusesAndGoesOn() throws Exception {
     var uploads = new ArrayList<>(Oversized.reports(250_000, 4_000_000));
-    uploads.add(new Oversized("at most 64 MiB", () -> new byte[Reports.MAX_BYTES + 1]));
+    uploads.add(new Oversized("at most 64 MiB", () -> new byte[ReadBudget.MAX_BYTES + 1]));
     String run = "{\"name\":\"a\"}";
     uploads.add(
         Oversized.text("1000 runs", Oversized.RUNS + (run + ",").repeat(1000), run + "]}", 1));
@@ -56,7 +56,7 @@ class LimitsIT {
                         Oversized.text("", header, "\nf\ta.c" + "\t1".repeat(1000), 1)
                             .content()
                             .call()))
-            .hasSize(Reports.MAX_RUNS);
+            .hasSize(ReadBudget.MAX_RUNS);
       }
     }
   }

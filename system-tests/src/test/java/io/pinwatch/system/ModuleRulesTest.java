@@ -2,7 +2,10 @@ package io.pinwatch.system;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -90,6 +93,36 @@ class ModuleRulesTest {
         .dependOnClassesThat()
         .resideInAPackage("org.apache.kafka.streams..internals..")
         .check(ALL);
+  }
+
+  @Test
+  void readingAndRenderingReportsStayApart() {
+    String reading = "io.pinwatch.report.read..";
+    String[] rendering = {
+      "io.pinwatch.report.text", "io.pinwatch.report.html", "io.pinwatch.report.csv"
+    };
+    noClasses()
+        .that()
+        .resideInAPackage(reading)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(rendering)
+        .check(ALL);
+    noClasses()
+        .that()
+        .resideInAnyPackage(rendering)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(reading)
+        .check(ALL);
+    slices().matching("io.pinwatch.(**)").should().beFreeOfCycles().check(classesOf("report"));
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(ALL.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.report.PackedRuns;
+import io.pinwatch.report.read.PackedRuns;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;

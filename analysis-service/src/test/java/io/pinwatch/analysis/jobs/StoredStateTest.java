@@ -15,7 +15,7 @@ import io.pinwatch.frame.Frames;
 import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.measure.MetricsCalculator;
-import io.pinwatch.report.PackedRuns;
+import io.pinwatch.report.read.PackedRuns;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
 import io.pinwatch.service.UploadId;

@@ -1,0 +1,56 @@
+package io.pinwatch.report.read;
+
+import io.pinwatch.report.ReportException;
+import io.pinwatch.report.json.RunJson;
+import io.pinwatch.report.read.input.Input;
+import io.pinwatch.report.read.input.ReadBudget;
+import io.pinwatch.run.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.FilenameUtils;
+
+/**
+ * One request's body, from which the server reads the runs that {@link Reports} reads here. A file
+ * travels as it is, so that it has the same job ids however it is uploaded. A directory, files that
+ * form one run, and a file beyond the limit travel as their runs' JSON.
+ */
+public final class Upload {
+  private final String name;
+  private final byte[] body;
+
+  private Upload(Path path, byte[] body) {
+    if (body.length > ReadBudget.MAX_BYTES) {
+      throw ReportException.beyondLimit(
+          path.toString(),
+          "is beyond an upload's limit of " + (ReadBudget.MAX_BYTES >> 20) + " MiB");
+    }
+    this.name = FilenameUtils.getName(path.toAbsolutePath().normalize().toString());
+    this.body = body;
+  }
+
+  /** Reads every path, and throws {@link ReportException} if one is bad. */
+  public static List<Upload> of(List<Path> paths) {
+    List<Run> together = Reports.read(paths);
+    var uploads = new ArrayList<Upload>();
+    int runsApart = 0;
+    for (Path path : paths) {
+      List<Run> runs = paths.size() == 1 ? together : Reports.read(List.of(path));
+      runsApart += runs.size();
+      boolean asItIs = Files.isRegularFile(path) && path.toFile().length() <= ReadBudget.MAX_BYTES;
+      uploads.add(new Upload(path, asItIs ? Input.of(path).bytes() : RunJson.bytes(runs)));
+    }
+    return runsApart == together.size()
+        ? uploads
+        : List.of(new Upload(paths.getFirst(), RunJson.bytes(together)));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public byte[] body() {
+    return body;
+  }
+}
