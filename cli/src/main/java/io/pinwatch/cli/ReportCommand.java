@@ -53,7 +53,7 @@ final class ReportCommand implements Callable<Integer> {
     if (table != null && format != Format.CSV) {
       throw new UsageException("--table goes with --format csv");
     }
-    List<Run> read = Reports.read(paths);
+    List<Run> read = Reports.read(paths, Pinwatch.thresholds());
     List<Run> runs = format == Format.JSON ? read : Comparison.withDistinctNames(read);
     var out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8));
     switch (format) {

@@ -33,7 +33,7 @@ final class SendCommand implements Callable<Integer> {
     CertificateAuthorities.trustThoseIn(System.getenv());
     var client = new ReportClient(server, Token.in(System.getenv()));
     // Everything is read first, so that one bad file sends nothing.
-    for (Upload upload : Upload.of(paths)) {
+    for (Upload upload : Upload.of(paths, Pinwatch.thresholds())) {
       try {
         client.send(upload).forEach(System.out::println);
       } catch (IOException e) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.read.Upload;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,7 +30,11 @@ class ReportClientTest {
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
-    upload = Upload.of(List.of(Files.writeString(folder.resolve("my run.csv"), TABLE))).getFirst();
+    upload =
+        Upload.of(
+                List.of(Files.writeString(folder.resolve("my run.csv"), TABLE)),
+                Thresholds.DEFAULTS)
+            .getFirst();
     server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     server.start();
     url = "http://127.0.0.1:" + server.getAddress().getPort();

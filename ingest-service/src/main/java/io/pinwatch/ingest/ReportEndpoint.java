@@ -2,10 +2,13 @@ package io.pinwatch.ingest;
 
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.pinwatch.findings.Thresholds;
 import io.pinwatch.ingest.Rejection.Reason;
 import io.pinwatch.report.ReportException;
+import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.read.PackedRuns;
 import io.pinwatch.report.read.Reports;
+import io.pinwatch.report.read.input.Input;
 import io.pinwatch.report.read.input.ReadBudget;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
@@ -21,10 +24,11 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** {@code POST /api/v1/reports}: a report file, each of whose runs becomes a job. */
+/** {@code POST /api/v1/reports}: a report file, or a form of several. Each run becomes a job. */
 @Singleton
 class ReportEndpoint {
   private static final BoundedBodyHandler.Limits LIMITS =
@@ -32,6 +36,7 @@ class ReportEndpoint {
           ReadBudget.MAX_BYTES, Duration.ofMinutes(5), ReadBudget.MAX_BYTES);
 
   private final RecordWriter events;
+  private final Thresholds thresholds = Thresholds.from(System::getenv);
   // One at a time, since a report takes many times its size while it is read.
   private final WorkerExecutor reader;
 
@@ -48,8 +53,9 @@ class ReportEndpoint {
 
   private Future<?> take(RoutingContext context, byte[] body) {
     String name = context.request().getParam("name", "report");
+    String type = Objects.requireNonNullElse(context.request().getHeader("Content-Type"), "");
     return reader
-        .executeBlocking(() -> read(name, body), false)
+        .executeBlocking(() -> read(name, type, body), false)
         .compose(upload -> publish(context, Objects.requireNonNull(upload)));
   }
 
@@ -64,11 +70,17 @@ class ReportEndpoint {
         .onSuccess(_ -> answer(context, upload));
   }
 
-  private static Upload read(String name, byte[] body) throws IOException {
+  private Upload read(String name, String type, byte[] body) throws IOException {
+    List<Input> files =
+        type.toLowerCase(Locale.ROOT).matches("multipart/form-data.*boundary=.*")
+            ? FormFiles.of(type, body)
+            : List.of(new Input(name, body, ReadBudget.ofUpload()));
     try {
-      List<Run> runs = Reports.read(name, body);
-      return new Upload(
-          UploadId.of(body), runs.size(), ByteString.copyFrom(PackedRuns.pack(name, runs)));
+      List<Run> runs = Reports.readUpload(files, thresholds);
+      byte[] packed = PackedRuns.pack(files.getFirst().name, runs);
+      // Not the form's bytes, since its boundary is random.
+      UploadId id = UploadId.of(files.size() == 1 ? files.getFirst().bytes() : RunJson.bytes(runs));
+      return new Upload(id, runs.size(), ByteString.copyFrom(packed));
     } catch (ReportException e) {
       throw new Rejection(
           e.tooLarge() ? Reason.TOO_LARGE : Reason.INVALID, String.valueOf(e.getMessage()));

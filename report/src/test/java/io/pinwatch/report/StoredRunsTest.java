@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.report.json.RunJson;
@@ -57,7 +58,7 @@ class StoredRunsTest {
   @MethodSource(StoredFormats.RELEASES)
   void aSavedRunKeepsEveryValue(Path release) throws IOException {
     Path file = release.resolve("run.json");
-    List<Run> runs = Reports.read(List.of(file));
+    List<Run> runs = Reports.read(List.of(file), Thresholds.DEFAULTS);
 
     StoredFormats.assertWhole(runs.getFirst());
     assertThat(values(RunJson.bytes(runs))).containsAllEntriesOf(values(Files.readAllBytes(file)));

@@ -94,6 +94,16 @@ public final class Browser implements AutoCloseable {
         .click();
   }
 
+  /** Drops a file or a folder on the page, as a desktop does. */
+  void drop(Path path) {
+    var data =
+        Map.of("items", List.of(), "files", List.of(path.toString()), "dragOperationsMask", 1);
+    for (String type : List.of("dragEnter", "dragOver", "drop")) {
+      driver.executeCdpCommand(
+          "Input.dispatchDragEvent", Map.of("type", type, "x", 600, "y", 100, "data", data));
+    }
+  }
+
   /** The text of each visible match, read at one instant so that no update comes between. */
   List<String> texts(String selector) {
     Object texts =

@@ -30,6 +30,10 @@ import org.openqa.selenium.WebElement;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LivePagesIT {
   private static final String BY_PU = "[aria-label=PU-centered]";
+  private static final String TIMES =
+      "ID;Observed Processes;Observed Threads;Time(s)\nNode cn7;1;1;12.50\nProcess 40;;1;12.50\nThread 40;;;12.50\n";
+  private static final String PLACES =
+      "ID;%(Time)\ncn7;100\ncore #0;100\nPU #0;100\nOMP #0 (TID 40);100\n";
   private static final String JOBS = "#list tbody a";
 
   @TempDir static Path folder;
@@ -177,6 +181,45 @@ class LivePagesIT {
             up.site().job(id).orElseThrow().nodes(),
             Comparator.comparing(node -> node.metrics().waitRatio()))
         .name();
+  }
+
+  @Test
+  void pagesOfOneRunThatAreChosenTogetherAreOneRun() throws IOException {
+    Path times = Files.writeString(folder.resolve("chosen.txt"), TIMES);
+    Path places = Files.writeString(folder.resolve("places.txt"), PLACES);
+    browser.one("#upload input").sendKeys(times + "\n" + places);
+    browser.awaitOne("body.ready .pu");
+    assertThat(browser.texts("h1")).containsExactly("chosen");
+    assertThat(browser.texts("[aria-label='Software topology'] [data-line]").getLast())
+        .contains("Thread 40", "12.50 s");
+  }
+
+  @Test
+  void aDroppedFolderIsRead() throws IOException {
+    Path results = Files.createDirectories(folder.resolve("dropped/RESULTS/a_one_html"));
+    Files.writeString(results.resolve("index.html"), "No table.");
+    browser.drop(folder.resolve("dropped"));
+    eventually(
+        () ->
+            assertThat(browser.texts("#uploads").getFirst())
+                .startsWith("Refused dropped: holds no MAQAO results"));
+
+    Files.writeString(results.resolve("topology.html"), TIMES);
+    Files.writeString(results.resolve("lstopo_PU.html"), PLACES);
+    browser.drop(folder.resolve("dropped"));
+    browser.awaitOne("body.ready .pu");
+    assertThat(browser.texts("h1")).containsExactly("dropped");
+  }
+
+  @Test
+  void pastedTextIsRead() {
+    browser.driver.executeScript(
+        """
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", arguments[0]);
+      document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))""",
+        TIMES.replace("12.50", "13.50"));
+    eventually(() -> assertThat(browser.texts("h1")).containsExactly("pasted text"));
   }
 
   @Test

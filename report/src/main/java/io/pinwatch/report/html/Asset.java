@@ -32,6 +32,7 @@ public enum Asset {
       "controls.js",
       "live.js",
       "cluster.js",
+      "upload.js",
       "page.js"),
   STYLE("pinwatch.css", "text/css", "uPlot.min.css", "page.css", "views.css");
 

@@ -11,6 +11,7 @@ import io.pinwatch.run.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 
 /**
@@ -24,28 +25,47 @@ public final class Reports {
   private MaqaoReport pages = new MaqaoReport();
   private final List<Run> saved = new ArrayList<>();
 
-  private Reports() {}
+  private final Thresholds thresholds;
+
+  private Reports(Thresholds thresholds) {
+    this.thresholds = thresholds;
+  }
 
   /**
-   * Reads an upload.
+   * Reads an upload of one file, with the default thresholds.
    *
    * @param name for messages, and for a run that has no name of its own
    */
   public static List<Run> read(String name, byte[] content) {
-    var reports = new Reports();
-    reports.add(new Input(name, content, ReadBudget.ofUpload()));
-    List<Run> runs = reports.result(name);
-    ReadBudget.checkRuns(name, runs.size());
+    return readUpload(
+        List.of(new Input(name, content, ReadBudget.ofUpload())), Thresholds.DEFAULTS);
+  }
+
+  /** Reads the files of an upload. Those named {@code FOLDER/PATH} form a result directory. */
+  public static List<Run> readUpload(List<Input> files, Thresholds thresholds) {
+    var reports = new Reports(thresholds);
+    var folders = new LinkedHashMap<String, List<Input>>();
+    for (Input file : files) {
+      int slash = file.name.indexOf('/');
+      if (slash > 0 && files.size() > 1) {
+        folders.computeIfAbsent(file.name.substring(0, slash), _ -> new ArrayList<>()).add(file);
+      } else {
+        reports.add(file);
+      }
+    }
+    folders.forEach(
+        (name, inside) -> reports.addDirectory(ResultDirectory.read(name, name, inside)));
+    List<Run> runs = reports.result(files.getFirst().name);
+    ReadBudget.checkRuns(files.getFirst().name, runs.size());
     return runs;
   }
 
   /** Reads files and result directories, and joins the pages, or the ranks, of one run. */
-  public static List<Run> read(List<Path> paths) {
-    var reports = new Reports();
+  public static List<Run> read(List<Path> paths, Thresholds thresholds) {
+    var reports = new Reports(thresholds);
     for (Path path : paths) {
       if (Files.isDirectory(path)) {
-        reports.finish();
-        reports.diagnose(ResultDirectory.read(path));
+        reports.addDirectory(ResultDirectory.read(path));
       } else {
         reports.add(Input.of(path));
       }
@@ -53,10 +73,10 @@ public final class Reports {
     return reports.result(paths.getFirst().toString());
   }
 
-  private void add(Input input) {
-    if (input.isZip()) {
-      finish();
-      diagnose(ResultDirectory.read(input));
+  private void add(Input file) {
+    Input input = file.isGzip() ? Archive.gunzip(file) : file;
+    if (input.isZip() || input.isTar()) {
+      addDirectory(ResultDirectory.read(input));
     } else if (input.isJson()) {
       addSaved(input);
     } else {
@@ -65,6 +85,11 @@ public final class Reports {
         throw MaqaoReport.noTable(input);
       }
     }
+  }
+
+  private void addDirectory(List<Run> unmeasured) {
+    finish();
+    diagnose(unmeasured);
   }
 
   private void addSaved(Input input) {
@@ -106,11 +131,11 @@ public final class Reports {
   }
 
   private void finishSaved() {
-    runs.addAll(Ranks.join(saved, Thresholds.DEFAULTS));
+    runs.addAll(Ranks.join(saved, thresholds));
     saved.clear();
   }
 
   private void diagnose(List<Run> unmeasured) {
-    unmeasured.forEach(run -> runs.add(Diagnosis.ofReport(run, Thresholds.DEFAULTS)));
+    unmeasured.forEach(run -> runs.add(Diagnosis.ofReport(run, thresholds)));
   }
 }

@@ -3,13 +3,17 @@ package io.pinwatch.report.read;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.read.input.Input;
 import io.pinwatch.report.read.maqao.MaqaoReport;
+import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +25,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 
 /**
- * Picks the files that hold tables out of ONE View's result directories, on disk or in a zip file.
+ * Picks the files that hold tables out of ONE View's result directories, on disk, in an archive or
+ * in an upload.
  */
 final class ResultDirectory {
 
@@ -70,9 +75,13 @@ final class ResultDirectory {
   }
 
   static List<Run> read(Input archive) {
-    var results = new ResultDirectory(archive.name, archive.stem());
-    Archive.unpack(archive, WANTED.asMatchPredicate())
-        .forEach((path, input) -> results.offer(path, () -> input));
+    return read(archive.name, archive.stem(), Archive.unpack(archive, WANTED.asMatchPredicate()));
+  }
+
+  /** Reads files whose names are {@code name/PATH}. */
+  static List<Run> read(String name, String label, List<Input> files) {
+    var results = new ResultDirectory(name, label);
+    files.forEach(file -> results.offer(file.name.substring(name.length() + 1), () -> file));
     return results.runs();
   }
 
@@ -94,23 +103,79 @@ final class ResultDirectory {
 
   private List<Run> runs() {
     var runs = new ArrayList<Run>();
+    var fromPagesAlone = new ArrayList<Run>();
     for (List<Entry> entries : entriesByRoot.values()) {
-      entries.sort(Comparator.comparingInt(Entry::order).thenComparing(Entry::path));
-      var report = new MaqaoReport();
-      for (Entry entry : entries) {
-        Input input = entry.input().get();
-        String fallback = entry.order() > 0 ? "run_" + entry.order() : label;
-        if (!report.add(input, fallback) && !entry.optional()) {
-          throw MaqaoReport.noTable(input);
-        }
-      }
-      runs.addAll(report.runs());
+      boolean hasCsv = entries.stream().anyMatch(entry -> entry.path().endsWith(".csv"));
+      (hasCsv ? runs : fromPagesAlone).addAll(withoutRepeats(List.of(), runsOf(entries)));
     }
+    runs.addAll(withoutRepeats(runs, fromPagesAlone));
     if (runs.isEmpty()) {
       throw new ReportException(
           name,
           "holds no MAQAO results (topology.html or lprof_categorization.csv); give saved runs and copied tables as files");
     }
     return runs;
+  }
+
+  private List<Run> runsOf(List<Entry> entries) {
+    entries.sort(Comparator.comparingInt(Entry::order).thenComparing(Entry::path));
+    var report = new MaqaoReport();
+    var contents = new HashSet<ByteBuffer>();
+    for (Entry entry : entries) {
+      Input input = entry.input().get();
+      String fallback = entry.order() > 0 ? "run_" + entry.order() : label;
+      // MAQAO keeps a copy of each run's table in shared/run_N.
+      boolean isCopy = !contents.add(ByteBuffer.wrap(input.bytes()));
+      if (!isCopy && !report.add(input, fallback) && !entry.optional()) {
+        throw MaqaoReport.noTable(input);
+      }
+    }
+    return report.runs();
+  }
+
+  /** A comparison report shows the runs of other reports again. */
+  private static List<Run> withoutRepeats(List<Run> known, List<Run> runs) {
+    var seen = new ArrayList<>(known.stream().map(ThreadTimes::of).toList());
+    var fresh = new ArrayList<Run>();
+    for (Run run : runs) {
+      ThreadTimes times = ThreadTimes.of(run);
+      if (seen.stream().noneMatch(times::matches)) {
+        seen.add(times);
+        fresh.add(run);
+      }
+    }
+    return fresh;
+  }
+
+  /** Each thread's CPU time, by its node and id. It identifies a run. */
+  private record ThreadTimes(Map<String, Double> seconds) {
+    /** Pages give two decimals. */
+    private static final double ROUNDING = 0.0101;
+
+    static ThreadTimes of(Run run) {
+      var seconds = new HashMap<String, Double>();
+      for (Node node : run.nodes()) {
+        node.processes().stream()
+            .flatMap(process -> process.threads().stream())
+            .forEach(
+                thread ->
+                    seconds.put(
+                        node.name() + " " + thread.tid(),
+                        Objects.requireNonNullElse(thread.cpuSeconds(), Double.NaN)));
+      }
+      return new ThreadTimes(seconds);
+    }
+
+    boolean matches(ThreadTimes other) {
+      return !seconds.isEmpty()
+          && seconds.size() == other.seconds.size()
+          && seconds.entrySet().stream()
+              .allMatch(
+                  thread ->
+                      Math.abs(
+                              thread.getValue()
+                                  - other.seconds.getOrDefault(thread.getKey(), Double.NaN))
+                          < ROUNDING);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.pinwatch.report.read;
 
+import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.ReportException;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.read.input.Input;
@@ -14,7 +15,8 @@ import org.apache.commons.io.FilenameUtils;
 /**
  * One request's body, from which the server reads the runs that {@link Reports} reads here. A file
  * travels as it is, so that it has the same job ids however it is uploaded. A directory, files that
- * form one run, and a file beyond the limit travel as their runs' JSON.
+ * form one run, a file beyond the limit and one that is judged by the sender's own thresholds
+ * travel as their runs' JSON.
  */
 public final class Upload {
   private final String name;
@@ -31,14 +33,17 @@ public final class Upload {
   }
 
   /** Reads every path, and throws {@link ReportException} if one is bad. */
-  public static List<Upload> of(List<Path> paths) {
-    List<Run> together = Reports.read(paths);
+  public static List<Upload> of(List<Path> paths, Thresholds thresholds) {
+    List<Run> together = Reports.read(paths, thresholds);
     var uploads = new ArrayList<Upload>();
     int runsApart = 0;
     for (Path path : paths) {
-      List<Run> runs = paths.size() == 1 ? together : Reports.read(List.of(path));
+      List<Run> runs = paths.size() == 1 ? together : Reports.read(List.of(path), thresholds);
       runsApart += runs.size();
-      boolean asItIs = Files.isRegularFile(path) && path.toFile().length() <= ReadBudget.MAX_BYTES;
+      boolean asItIs =
+          thresholds.equals(Thresholds.DEFAULTS)
+              && Files.isRegularFile(path)
+              && path.toFile().length() <= ReadBudget.MAX_BYTES;
       uploads.add(new Upload(path, asItIs ? Input.of(path).bytes() : RunJson.bytes(runs)));
     }
     return runsApart == together.size()

@@ -40,6 +40,9 @@ function hit(event, selector) {
 /**
  * Makes the parent's children equal to the fresh ones, in place, so that focus, selection and
  * scrolling survive. Elements with an id keep their identity; `data-kept` ones keep everything.
+ *
+ * This is not morphdom or Idiomorph because they copy `style` as an attribute, which the content
+ * security policy refuses, and the drawings need it.
  * @type {(parent: Element, freshChildren: Iterable<Node>) => void}
  */
 function morph(parent, freshChildren) {

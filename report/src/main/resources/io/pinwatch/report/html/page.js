@@ -56,6 +56,7 @@ async function startPage() {
   if (document.getElementById("status")) {
     const live = new LiveUpdates(drawPage);
     if (document.getElementById("search")) startCluster(live);
+    if (document.getElementById("upload")) startUploads();
   }
   document.body.classList.add("ready");
 }

@@ -70,11 +70,24 @@ public final class Input {
 
   /** The file's name without its folders and its extension. */
   public String stem() {
-    return FilenameUtils.getBaseName(name.replace('\0', ' '));
+    return FilenameUtils.getBaseName(name.replace('\0', ' ').replaceFirst("\\.gz$", ""));
   }
 
   public boolean isZip() {
-    return content.length > 4 && content[0] == 'P' && content[1] == 'K' && content[2] == 3;
+    return has(0, "PK\3\4");
+  }
+
+  public boolean isTar() {
+    return has(257, "ustar\0") || has(257, "ustar  \0");
+  }
+
+  public boolean isGzip() {
+    return has(0, "\37\213");
+  }
+
+  private boolean has(int offset, String magic) {
+    return content.length >= offset + magic.length()
+        && magic.equals(new String(content, offset, magic.length(), StandardCharsets.ISO_8859_1));
   }
 
   public boolean isJson() {
