@@ -54,6 +54,11 @@ public final class JobOnNode {
     return timeline;
   }
 
+  /** The frame of its newest sample, without the jobs. Its uptime is -1 before the first. */
+  Frame newestFrame() {
+    return jobUsage.frame;
+  }
+
   /** Whether a sample of the same job, from a collector that may have restarted, belongs here. */
   boolean overlaps(Frame other, JobSample sample) {
     return other.getBootId().equals(jobUsage.frame.getBootId())
