@@ -46,13 +46,14 @@
             <tbody>
             @for(var row : page.rows())
               !{String id = row.job().id();}
-              <tr id="${PageLinks.job(id)}">
+              !{String link = PageLinks.job(row.job().permanentId());}
+              <tr id="${link}">
                 <th scope="row">
                   <div class="job">
-                    <input type="checkbox" name="job" value="${id}" aria-label="Compare ${id}">
+                    <input type="checkbox" name="job" value="${row.job().permanentId()}" aria-label="Compare ${id}">
                     !{String name = Formats.visible(row.uploaded() && !row.program().isBlank() ? row.program() : id);}
                     !{String detail = Formats.visible(row.uploaded() ? id : row.program());}
-                    <span title="${name}, ${detail}"><a href="${PageLinks.job(id)}">${name}</a> <small>${detail}</small></span>
+                    <span title="${name}, ${detail}"><a href="${link}">${name}</a> <small>${detail}</small></span>
                   </div>
                 </th>
                 <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(job = row.job())@endif<br><small>${PageLabels.minute(row.job().startedAt())}</small></td>

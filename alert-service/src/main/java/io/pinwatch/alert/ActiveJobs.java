@@ -42,11 +42,14 @@ class ActiveJobs {
       return List.of();
     }
     jobs.put(status.getId(), after);
-    if (status.getEnded()) {
+    boolean sameRun =
+        before != null && before.job().permanentId().equals(after.job().permanentId());
+    if (status.getEnded() || !sameRun) {
       snapshots.remove(status.getId());
     }
     return after.open().stream()
-        .filter(finding -> after.isFresh(now) && (before == null || !has(before, finding)))
+        .filter(
+            finding -> after.isFresh(now) && (before == null || !sameRun || !has(before, finding)))
         .toList();
   }
 
@@ -63,7 +66,7 @@ class ActiveJobs {
   List<Snapshot> snapshotsOf(KnownJob known) {
     Job job = known.job();
     Map<String, Snapshot> byNode = snapshots.get(job.id());
-    if (byNode == null || job.state() == Job.State.ENDED) {
+    if (byNode == null || !job.isRunning()) {
       return List.of();
     }
     return byNode.values().stream()

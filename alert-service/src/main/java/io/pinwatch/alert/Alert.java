@@ -35,6 +35,7 @@ record Alert(
     labels.put("job_id", job.id());
     labels.put("cause", finding.cause().id());
     labels.put("severity", finding.severity().id());
+    labels.compute("run_id", (_, _) -> job.runId());
     labels.compute("cluster", (_, _) -> job.cluster());
     labels.compute("user", (_, _) -> job.user());
     labels.compute("namespace", (_, _) -> job.namespace());
@@ -82,7 +83,7 @@ record Alert(
    */
   boolean isOutdatedBy(Job job) {
     return Objects.equals(job.cluster(), labels.get("cluster"))
-        && job.sampledAt() >= (job.state() == Job.State.ENDED ? startsAt : openAt);
+        && job.sampledAt() >= (job.isRunning() ? openAt : startsAt);
   }
 
   /** An end that is not after now resolves the alert. */
@@ -100,7 +101,7 @@ record Alert(
             "endsAt",
             Instant.ofEpochMilli(endsAt).toString());
     if (publicUrl != null) {
-      String link = Urls.toJob(publicUrl, jobId());
+      String link = Urls.toJob(publicUrl, labels.getOrDefault("run_id", jobId()));
       annotations.put("link", link);
       annotations.put("runbook_url", Urls.under(publicUrl, kind.manualPath()));
       json.put("generatorURL", link);

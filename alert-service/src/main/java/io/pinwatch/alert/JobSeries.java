@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 class JobSeries extends Collector {
-  private static final List<String> JOB = List.of("job_id");
+  private static final List<String> JOB = List.of("job_id", "run_id");
 
   /** When there are too many jobs, those with open findings stay, and then the largest. */
   private static final Comparator<KnownJob> WORTH =
@@ -126,11 +126,17 @@ class JobSeries extends Collector {
         new GaugeMetricFamily(
             "pinwatch_job_info",
             "Whose job it is",
-            List.of("job_id", "cluster", "user", "namespace", "program"));
+            List.of("job_id", "run_id", "cluster", "user", "namespace", "program"));
     for (KnownJob known : jobs) {
       Job job = known.job();
       family.addMetric(
-          Stream.of(job.id(), job.cluster(), job.user(), job.namespace(), known.program())
+          Stream.of(
+                  job.id(),
+                  job.permanentId(),
+                  job.cluster(),
+                  job.user(),
+                  job.namespace(),
+                  known.program())
               .map(label -> Objects.requireNonNullElse(label, ""))
               .toList(),
           1);
@@ -143,13 +149,13 @@ class JobSeries extends Collector {
         new CounterMetricFamily(
             "pinwatch_job_traced_migrations_total",
             "Moves between PUs that the switch trace saw, by the widest boundary crossed",
-            List.of("job_id", "distance"));
+            List.of("job_id", "run_id", "distance"));
     for (KnownJob job : jobs) {
       for (Distance distance : Distance.ALL) {
-        if (distance.index() < job.moves().size()) {
+        Long count = job.whole().migrationsByDistance().get(distance.id());
+        if (count != null) {
           family.addMetric(
-              List.of(job.job().id(), distance.id()),
-              job.moves().get(distance.index()).doubleValue());
+              List.of(job.job().id(), job.job().permanentId(), distance.id()), count.doubleValue());
         }
       }
     }
@@ -161,11 +167,17 @@ class JobSeries extends Collector {
         new GaugeMetricFamily(
             "pinwatch_finding_active",
             "1 while the finding is open",
-            List.of("job_id", "kind", "cause", "severity"));
+            List.of("job_id", "run_id", "kind", "cause", "severity"));
     for (KnownJob job : jobs) {
       for (Finding open : job.open()) {
         family.addMetric(
-            List.of(job.job().id(), open.kind().id(), open.cause().id(), open.severity().id()), 1);
+            List.of(
+                job.job().id(),
+                job.job().permanentId(),
+                open.kind().id(),
+                open.cause().id(),
+                open.severity().id()),
+            1);
       }
     }
     return family;
@@ -192,7 +204,7 @@ class JobSeries extends Collector {
     for (KnownJob job : jobs) {
       Number known = value.apply(job);
       if (known != null) {
-        sample.accept(List.of(job.job().id()), known.doubleValue());
+        sample.accept(List.of(job.job().id(), job.job().permanentId()), known.doubleValue());
       }
     }
   }

@@ -1,6 +1,6 @@
 package io.pinwatch.alert;
 
-import io.pinwatch.live.tables.RunAssembler;
+import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.regions.RegionTotals;
@@ -8,7 +8,6 @@ import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Region;
-import io.pinwatch.wire.FindingRecord;
 import io.pinwatch.wire.JobStatus;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +16,6 @@ import java.util.List;
  * What the service keeps of a job's newest status.
  *
  * @param recent the rolling window of a running job, or the whole of an uploaded one
- * @param moves its migrations by distance; empty if none of its time was traced
  * @param regions those that lose most time in the rolling window
  * @param open its open findings; an ended or uploaded job has none
  * @param partition where its statuses come from
@@ -28,7 +26,6 @@ record KnownJob(
     boolean uploaded,
     Metrics whole,
     Metrics recent,
-    List<Long> moves,
     List<Region> regions,
     double wastedCoreSeconds,
     List<Finding> open,
@@ -45,17 +42,16 @@ record KnownJob(
   private static final long UNHEARD = Duration.ofMinutes(10).toMillis();
 
   static KnownJob of(JobStatus status, int partition, long now) {
-    Metrics whole = MetricsCalculator.of(status.getWhole());
+    Metrics whole = JobStatuses.metrics(status);
     return new KnownJob(
-        RunAssembler.jobOf(status),
+        JobStatuses.job(status),
         status.getProgram(),
         status.getUploaded(),
         whole,
         status.getUploaded() ? whole : MetricsCalculator.of(status.getWindow()),
-        status.getWhole().getMovesList(),
         RegionRows.of(
             RegionTotals.costliest(status.getWindow().getRegions()), status.getWindow().getWall()),
-        status.getFindingsList().stream().mapToDouble(FindingRecord::getWastedCoreSeconds).sum(),
+        JobStatuses.wastedCoreSeconds(status),
         status.getFindingsList().stream()
             .filter(finding -> !status.getEnded() && !finding.hasClosed())
             .map(Finding::of)
@@ -69,7 +65,7 @@ record KnownJob(
   }
 
   boolean hasEnded() {
-    return job.state() == Job.State.ENDED && !uploaded;
+    return !job.isRunning() && !uploaded;
   }
 
   /** After a crash or a pause, the analysis says again what it has said before. */

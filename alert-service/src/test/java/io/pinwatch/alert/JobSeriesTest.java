@@ -17,9 +17,9 @@ class JobSeriesTest {
 
     assertThat(at(NOW))
         .contains(
-            "pinwatch_job_cpu_seconds_total[j] 8.0",
-            "pinwatch_job_wait_ratio[j] 0.75",
-            "pinwatch_finding_active[j, smt-sharing, packed, warning] 1.0")
+            "pinwatch_job_cpu_seconds_total[j, j~1] 8.0",
+            "pinwatch_job_wait_ratio[j, j~1] 0.75",
+            "pinwatch_finding_active[j, j~1, smt-sharing, packed, warning] 1.0")
         .noneMatch(line -> line.contains("migrations"));
   }
 
@@ -31,8 +31,8 @@ class JobSeriesTest {
 
     assertThat(at(NOW))
         .contains(
-            "pinwatch_job_traced_migrations_total[j, smt] 5.0",
-            "pinwatch_job_traced_migrations_total[j, numa] 2.0");
+            "pinwatch_job_traced_migrations_total[j, j~1, smt] 5.0",
+            "pinwatch_job_traced_migrations_total[j, j~1, numa] 2.0");
   }
 
   @Test
@@ -40,7 +40,7 @@ class JobSeriesTest {
     activeJobs.accept(status("j", NOW, "warning").setEnded(true).clearWindow().build(), 0, NOW);
 
     assertThat(at(NOW))
-        .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
+        .contains("pinwatch_job_cpu_seconds_total[j, j~1] 8.0")
         .noneMatch(line -> line.contains("finding") || line.contains("ratio"));
     assertThat(at(NOW + 10_000))
         .containsExactly(
@@ -48,11 +48,39 @@ class JobSeriesTest {
   }
 
   @Test
+  void theNextRunOfAJobHasSeriesOfItsOwn() {
+    activeJobs.accept(status("j", NOW, "warning").build(), 0, NOW);
+
+    assertThat(activeJobs.accept(status("j", NOW + 1, "warning").setRunId("j~2").build(), 0, NOW))
+        .hasSize(1);
+    assertThat(at(NOW))
+        .contains("pinwatch_job_cpu_seconds_total[j, j~2] 8.0")
+        .noneMatch(line -> line.contains("j~1"));
+  }
+
+  @Test
+  void anUploadShowsTheFiguresOfItsFile() {
+    var upload = status("j", NOW).clearWhole().clearWindow().setUploaded(true).setEnded(true);
+    upload
+        .getMetricsBuilder()
+        .putValues("cpuSeconds", 5.4)
+        .putValues("workers", 3)
+        .putMigrationsByDistance("numa", 2);
+    activeJobs.accept(upload.build(), 0, NOW);
+
+    assertThat(at(NOW))
+        .contains(
+            "pinwatch_job_cpu_seconds_total[j, j~1] 5.4",
+            "pinwatch_job_workers[j, j~1] 3.0",
+            "pinwatch_job_traced_migrations_total[j, j~1, numa] 2.0");
+  }
+
+  @Test
   void aSilentJobShowsNoRollingValue() {
     activeJobs.accept(status("j", NOW).build(), 0, NOW);
 
     assertThat(at(NOW + 60_000))
-        .contains("pinwatch_job_cpu_seconds_total[j] 8.0")
+        .contains("pinwatch_job_cpu_seconds_total[j, j~1] 8.0")
         .noneMatch(line -> line.contains("ratio"));
   }
 
@@ -62,7 +90,7 @@ class JobSeriesTest {
     activeJobs.accept(status("z", NOW, "warning").build(), 0, NOW);
 
     assertThat(at(NOW))
-        .contains("pinwatch_jobs_over_limit[] 3.0", "pinwatch_job_cpu_seconds_total[z] 8.0")
+        .contains("pinwatch_jobs_over_limit[] 3.0", "pinwatch_job_cpu_seconds_total[z, z~1] 8.0")
         .filteredOn(line -> line.startsWith("pinwatch_job_info"))
         .hasSize(2);
   }

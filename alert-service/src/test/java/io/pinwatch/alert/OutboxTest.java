@@ -4,6 +4,7 @@ import static io.pinwatch.alert.Samples.NOW;
 import static io.pinwatch.alert.Samples.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.wire.JobStatus;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -23,11 +24,18 @@ class OutboxTest {
     assertThat(outbox.due(activeJobs.jobs(now), now).getFirst().alert().labels())
         .isEqualTo(
             Map.of(
-                "alertname", "PinwatchSmtSharing",
-                "job_id", "j",
-                "cause", "packed",
-                "severity", "warning",
-                "user", "ada"));
+                "alertname",
+                "PinwatchSmtSharing",
+                "job_id",
+                "j",
+                "run_id",
+                "j~1",
+                "cause",
+                "packed",
+                "severity",
+                "warning",
+                "user",
+                "ada"));
     assertThat(deliver()).containsExactly("firing warning");
     assertThat(deliver()).isEmpty();
     now += Outbox.RESEND;
@@ -36,6 +44,35 @@ class OutboxTest {
     hear(status("j", now, "warning").setEnded(true));
     assertThat(deliver()).containsExactly("resolved warning");
     assertThat(deliver()).isEmpty();
+  }
+
+  @Test
+  void theNextRunOfAJobHasAnAlertAndALinkOfItsOwn() {
+    hear(status("j", now, "warning"));
+    deliver();
+    hear(status("j", ++now, "warning").setRunId("j~2"));
+
+    assertThat(outbox.due(activeJobs.jobs(now), now))
+        .extracting(
+            notice ->
+                notice.resolved()
+                    + " "
+                    + notice.alert().toJson(now, now, "http://site").getString("generatorURL"))
+        .containsExactlyInAnyOrder("true http://site/jobs/j~1", "false http://site/jobs/j~2");
+  }
+
+  @Test
+  void theAlertOfALostJobIsResolvedAndReturnsWithTheJob() {
+    var running = status("j", now, "warning");
+    hear(running);
+    deliver();
+    now += 240_000;
+    deliver();
+    hear(JobStatuses.asLost(running.build()).toBuilder());
+    assertThat(deliver()).containsExactly("resolved warning");
+
+    hear(status("j", now, "warning"));
+    assertThat(deliver()).containsExactly("firing warning");
   }
 
   @Test

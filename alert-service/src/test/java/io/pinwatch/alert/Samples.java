@@ -29,6 +29,7 @@ final class Samples {
             .setWaiting(Fraction.newBuilder().setPart(3).setWhole(4));
     return JobStatus.newBuilder()
         .setId(id)
+        .setRunId(id + "~1")
         .setJob(JobIdentity.newBuilder().setId(id).setUser("ada"))
         .setSampledAt(sampledAt)
         .setWhole(measures)

@@ -26,18 +26,10 @@ public final class Diagnosis {
         .withFindings(Rules.onJob(SumMerger.of(nodes), nodes, names, run.regions(), limits));
   }
 
-  public static ActivitySums measuresOf(Run run) {
-    return SumMerger.of(measure(groupsByNode(run)));
-  }
-
   private static List<ThreadGroups> groupsByNode(Run run) {
     return run.nodes().stream()
         .map(node -> ThreadGroups.of(ReportedActivity.of(node, run.configuration())))
         .toList();
-  }
-
-  private static List<ActivitySums> measure(List<ThreadGroups> groupsByNode) {
-    return groupsByNode.stream().map(groups -> new SumCalculator(groups).ofNode().build()).toList();
   }
 
   private static Run measured(Run run, List<ThreadGroups> groupsByNode, List<ActivitySums> sums) {

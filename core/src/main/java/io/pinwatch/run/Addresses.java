@@ -15,6 +15,6 @@ public final class Addresses {
 
   /** Fit for both a path's segment and a query's value. */
   public static String encoded(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%7E", "~");
   }
 }

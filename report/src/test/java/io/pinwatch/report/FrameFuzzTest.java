@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Frames;
+import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.live.node.NodeTracker;
@@ -67,7 +68,7 @@ class FrameFuzzTest extends FuzzTarget {
         jobsOnNodes.put(jobOnNode.key(), jobOnNode);
         var _ = jobOnNode.dueSnapshot();
         job.accept(jobOnNode.summary(Thresholds.DEFAULTS));
-        assertThat(RunAssembler.jobOf(job.status("job")).id()).isEqualTo("job");
+        assertThat(JobStatuses.job(job.status("job")).id()).isEqualTo("job");
       }
       if (now == RESTART_AT) {
         node = NodeTracker.parse(node.toBytes());

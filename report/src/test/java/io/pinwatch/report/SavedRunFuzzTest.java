@@ -3,8 +3,8 @@ package io.pinwatch.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pinwatch.findings.Diagnosis;
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.measure.MetricsCoding;
 import io.pinwatch.report.read.Ranks;
 import io.pinwatch.report.read.Reports;
 import io.pinwatch.run.Run;
@@ -43,7 +43,10 @@ class SavedRunFuzzTest extends FuzzTarget {
       assertThat(refusal.getMessage()).startsWith("input");
       return;
     }
-    runs.forEach(Diagnosis::measuresOf);
+    runs.forEach(
+        run ->
+            assertThat(MetricsCoding.parse(MetricsCoding.toRecord(run.metrics())))
+                .isEqualTo(run.metrics()));
     List<Run> both = Stream.concat(runs.stream(), Stream.of(OTHER_RANK)).toList();
     Renderings.check(both);
     Renderings.check(Ranks.join(both, Thresholds.DEFAULTS));

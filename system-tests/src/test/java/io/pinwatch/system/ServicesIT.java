@@ -116,7 +116,7 @@ class ServicesIT {
       assertThat(firing.getJsonObject("annotations").getString("runbook_url"))
           .endsWith("/docs/findings.md#oversubscription");
       assertThat(firing.getString("generatorURL"))
-          .isEqualTo("https://pinwatch.example/jobs/paged%20job");
+          .matches("https://pinwatch.example/jobs/paged%20job~[0-9a-f]{12}");
 
       try (var late = Alertmanager.start(folder, ALERTMANAGERS.get(1))) {
         eventually().until(() -> late.firing("paged job").size() == 1);

@@ -1,6 +1,6 @@
 package io.pinwatch.analysis.jobs;
 
-import io.pinwatch.live.tables.RunAssembler;
+import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
@@ -32,11 +32,11 @@ public record JobPage(List<Row> rows, int total, @Nullable Long listedSince) {
 
     static Row of(JobStatus status, double wastedCoreSeconds) {
       return new Row(
-          RunAssembler.jobOf(status),
+          JobStatuses.job(status),
           status.getProgram().isEmpty() ? null : status.getProgram(),
           status.getUploaded(),
           wastedCoreSeconds,
-          MetricsCalculator.of(status.getWhole()),
+          JobStatuses.metrics(status),
           status.hasWindow() ? MetricsCalculator.of(status.getWindow()) : null,
           status.getFindingsList().stream().map(Finding::of).toList());
     }

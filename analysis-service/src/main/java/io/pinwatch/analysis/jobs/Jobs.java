@@ -1,6 +1,7 @@
 package io.pinwatch.analysis.jobs;
 
 import io.pinwatch.analysis.stages.Analysis;
+import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.live.tables.RunAssembler;
 import io.pinwatch.run.Run;
@@ -58,7 +59,7 @@ public class Jobs {
             .map(
                 listed ->
                     JobPage.Row.of(
-                        RunAssembler.asOf(listed.status(), clock.millis()), listed.waste()))
+                        JobStatuses.asOf(listed.status(), clock.millis()), listed.waste()))
             .toList();
     long listedSince = rankings.stream().mapToLong(Ranking::listedSince).max().orElse(0);
     return new JobPage(
@@ -92,7 +93,12 @@ public class Jobs {
     if (!whole && answer.mayBeReplaying()) {
       throw HttpErrors.notReady();
     }
-    Run run = RunAssembler.of(job.tracker(), job.id(), jobsOnNodes, clock.millis());
+    Run run =
+        RunAssembler.of(
+            job.tracker().status(job.id()).toBuilder().setRunId(job.runId()).build(),
+            job.tracker().nodes(),
+            jobsOnNodes,
+            clock.millis());
     return whole
         ? run
         : run.withNote("Some nodes count in the totals, but their threads are no longer kept.");

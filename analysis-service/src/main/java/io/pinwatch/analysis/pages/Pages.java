@@ -72,7 +72,7 @@ public class Pages {
         UploadId.ofJob(id).flatMap(upload -> jobs.run(upload.jobId(1))).isPresent();
     String report = hasSiblings ? PageLinks.report(id) : null;
     List<Run> runs = List.of(Excerpt.of(run(id), node));
-    return Html.page(new RunPage(runs, PageLinks.jobs(List.of(id)), report).bytes());
+    return Html.page(new RunPage(runs, PageLinks.jobs(runs), report).bytes());
   }
 
   @GET
@@ -114,7 +114,7 @@ public class Pages {
       throw Html.refusal(400, "Bad address", "Choose 1 to " + MOST_COMPARED + " jobs.");
     }
     List<Run> runs = ids.stream().distinct().map(this::run).sorted(FEWEST_WORKERS_FIRST).toList();
-    return new Selection(runs, PageLinks.jobs(ids));
+    return new Selection(runs, PageLinks.jobs(runs));
   }
 
   private Run run(String id) {

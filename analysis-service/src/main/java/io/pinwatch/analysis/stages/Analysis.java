@@ -37,7 +37,7 @@ public final class Analysis {
   public record Listed(String key, JobStatus status, double waste) {}
 
   /** A run without its threads, and the id that it goes by. */
-  public record Tracked(String id, JobTracker tracker) {}
+  public record Tracked(String id, String runId, JobTracker tracker) {}
 
   /** Each partition keeps so many runs in its part of the job list. */
   public Analysis(Thresholds thresholds, int listedRuns, MeterRegistry meters) {
@@ -90,7 +90,11 @@ public final class Analysis {
             stage
                 .find(id)
                 .filter(visible)
-                .flatMap(run -> stage.tracker(run).map(tracker -> new Tracked(run.id(), tracker)))
+                .flatMap(
+                    run ->
+                        stage
+                            .tracker(run)
+                            .map(tracker -> new Tracked(run.id(), run.key(), tracker)))
                 .stream());
   }
 

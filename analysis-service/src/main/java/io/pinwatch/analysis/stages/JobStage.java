@@ -66,7 +66,7 @@ final class JobStage implements Stage {
   }
 
   private Listing publish(String key, JobTracker tracker, String id) {
-    JobStatus status = tracker.status(id);
+    JobStatus status = tracker.status(id).toBuilder().setRunId(key).build();
     task.emit(status.getJob().getId(), status.toByteArray(), status.getSampledAt());
     pending.remove(key);
     return runList.put(key, status, tracker.nodeNames());

@@ -1,8 +1,8 @@
 package io.pinwatch.analysis.stages;
 
 import io.pinwatch.analysis.state.WriteBackCache;
-import io.pinwatch.findings.Diagnosis;
-import io.pinwatch.live.tables.RunAssembler;
+import io.pinwatch.live.job.JobStatuses;
+import io.pinwatch.measure.MetricsCoding;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.read.PackedRuns;
 import io.pinwatch.run.Finding;
@@ -51,10 +51,10 @@ final class ReportStage implements Stage {
             .setStartedAt(uploadedAt)
             .setSampledAt(uploadedAt)
             .setProgram(run.name())
-            .setWhole(Diagnosis.measuresOf(run))
+            .setMetrics(MetricsCoding.toRecord(run.metrics()))
             .addAllFindings(run.findings().stream().map(Finding::toRecord).toList())
             .build();
-    runs.put(id, RunJson.bytes(List.of(run.withJob(RunAssembler.jobOf(status)))));
+    runs.put(id, RunJson.bytes(List.of(run.withJob(JobStatuses.job(status)))));
     runList.put(id, status, run.nodes().stream().map(Node::name).toList());
     task.emit(key, status.toByteArray(), uploadedAt);
   }

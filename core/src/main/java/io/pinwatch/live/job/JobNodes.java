@@ -17,21 +17,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where and when a job has run: the newest summary of each of its jobs-on-nodes, on the job's
- * clock.
- */
+/** Where and when a job has run: the newest summary of each stay on a node, on the job's clock. */
 public final class JobNodes {
   private static final long SILENT_MILLIS = 60_000;
 
-  /** Beyond this many ended jobs-on-nodes on one node, the older half is kept only as sums. */
+  /** Beyond this many ended stays on one node, the older half is kept only as sums. */
   public static final int MOST_ENDED = 32;
 
-  /** Starts the key of such sums. A job-on-node's key starts with a digit. */
+  /** Starts the key of such sums. A stay's key starts with a digit. */
   private static final String FOLDED = "folded/";
 
   /**
-   * A job-on-node.
+   * One stay on one node.
    *
    * @param offset its start, in seconds on the job's clock
    */
@@ -49,7 +46,7 @@ public final class JobNodes {
   private long origin;
   private int running;
 
-  /** Returns the job-on-node as it now stands, or null if the summary is a repeat. */
+  /** Returns the part as it now stands, or null if the summary is a repeat. */
   @Nullable Part accept(NodeSummary summary) {
     Part before = parts.get(summary.getJobOnNode());
     if (before == null
@@ -91,6 +88,7 @@ public final class JobNodes {
       NodeSummary sums =
           older.getLast().summary().toBuilder()
               .setJobOnNode(FOLDED + node)
+              .setRevision(revision(older))
               .setWhole(sum(older))
               .build();
       put(new Part(sums, older.getFirst().offset()));
@@ -101,7 +99,7 @@ public final class JobNodes {
     return parts.size();
   }
 
-  /** The jobs-on-nodes that have not ended, which is one at most on each node. */
+  /** The stays that have not ended, which is one at most on each node. */
   int running() {
     return running;
   }
@@ -128,7 +126,7 @@ public final class JobNodes {
     return summaries().map(NodeSummary::getNode).distinct().toList();
   }
 
-  /** The jobs-on-nodes whose window reaches at least to the given time. */
+  /** The stays whose window reaches at least to the given time. */
   List<NodeSummary> heardSince(double time) {
     return parts.values().stream()
         .filter(part -> part.summary().hasNow() && part.time() >= time)
@@ -152,8 +150,22 @@ public final class JobNodes {
     return start(parts.values());
   }
 
+  /** Rises with every summary that is taken in, and is the same in any order of them. */
+  public long revision() {
+    return revision(parts.values());
+  }
+
+  private static long revision(Collection<Part> parts) {
+    return parts.stream().mapToLong(part -> part.summary().getRevision()).sum();
+  }
+
+  /** Of the newest sample, in epoch milliseconds. */
+  public long sampledAt() {
+    return summaries().mapToLong(NodeSummary::getSampledAt).max().orElseThrow();
+  }
+
   /** In epoch milliseconds. */
-  long startedAt() {
+  public long startedAt() {
     return origin + Math.round(start() * 1000);
   }
 

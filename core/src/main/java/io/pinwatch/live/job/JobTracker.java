@@ -177,7 +177,7 @@ public final class JobTracker {
             .summaries()
             .max(Comparator.comparingDouble(summary -> summary.getWhole().getCpu()))
             .orElseThrow();
-    long sampledAt = jobNodes.summaries().mapToLong(NodeSummary::getSampledAt).max().orElseThrow();
+    long sampledAt = jobNodes.sampledAt();
     var status =
         JobStatus.newBuilder()
             .setId(id)

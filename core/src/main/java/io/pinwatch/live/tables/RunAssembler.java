@@ -2,34 +2,29 @@ package io.pinwatch.live.tables;
 
 import io.pinwatch.frame.Frames;
 import io.pinwatch.live.job.JobNodes;
+import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.JobOnNode;
-import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
-import io.pinwatch.run.Job;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.Run;
 import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Fraction;
-import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.NodeSummary;
-import io.pinwatch.wire.Scheduler;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** Puts a live job's status and jobs-on-nodes together as a {@link Run}. */
+/** Puts a live job's status and its threads together as a {@link Run}. */
 public final class RunAssembler {
   private static final double EXACT = 0.99;
   private static final int NAMED_NODES = 5;
@@ -38,21 +33,17 @@ public final class RunAssembler {
 
   private RunAssembler() {}
 
-  /** A status as it stands at a later time, by which all of the job's nodes may be silent. */
-  public static JobStatus asOf(JobStatus status, long now) {
-    return !status.getEnded() && JobNodes.isSilent(status.getSampledAt(), now)
-        ? status.toBuilder().clearWindow().setSilentNodes(status.getRunningNodes()).build()
-        : status;
-  }
-
   /**
    * The job with its threads.
    *
    * @param now epoch milliseconds, to tell which nodes are silent
    */
   public static Run of(JobTracker job, String id, List<JobOnNode> stored, long now) {
-    JobStatus status = asOf(job.status(id), now);
-    JobNodes jobNodes = job.nodes();
+    return of(job.status(id), job.nodes(), stored, now);
+  }
+
+  public static Run of(JobStatus latest, JobNodes jobNodes, List<JobOnNode> stored, long now) {
+    JobStatus status = JobStatuses.asOf(latest, now);
     List<JobOnNode> jobsOnNodes = stored.stream().filter(each -> jobNodes.has(each.key())).toList();
     Set<String> silent = jobNodes.silentNodes(Math.max(now, status.getSampledAt()));
     Fraction traced = status.getWhole().getTraced();
@@ -71,31 +62,16 @@ public final class RunAssembler {
         jobsOnNodes.isEmpty() ? Map.of() : new TreeMap<>(jobsOnNodes.getFirst().environment());
     return new Run(
         status.getId(),
-        jobOf(status),
+        JobStatuses.job(status),
         exact ? Placement.EXACT : Placement.SAMPLED,
         notes(status, jobNodes.summaries().toList(), nodes, silent, exact),
-        new Configuration(orNull(status.getProgram()), null, null, environment),
-        MetricsCalculator.of(status.getWhole()),
-        status.hasWindow() ? MetricsCalculator.of(status.getWindow()) : null,
+        new Configuration(JobStatuses.program(status), null, null, environment),
+        JobStatuses.metrics(status),
+        JobStatuses.rolling(status),
         nodes,
         RegionRows.of(status.getWhole().getRegions(), status.getWhole().getWall()),
         status.getFindingsList().stream().map(Finding::of).toList(),
         JobTimeline.of(jobsOnNodes, jobNodes));
-  }
-
-  public static Job jobOf(JobStatus status) {
-    JobIdentity identity = status.getJob();
-    Scheduler scheduler = identity.getScheduler();
-    return new Job(
-        status.getId(),
-        status.getEnded() ? Job.State.ENDED : Job.State.RUNNING,
-        orNull(status.getCluster()),
-        orNull(identity.getUser()),
-        orNull(identity.getNamespace()),
-        scheduler == Scheduler.SCHEDULER_NONE ? null : scheduler.name().toLowerCase(Locale.ROOT),
-        status.getStartedAt(),
-        status.getSampledAt(),
-        status.getSilentNodes() == 0 ? null : status.getSilentNodes());
   }
 
   private static List<String> notes(
@@ -107,7 +83,8 @@ public final class RunAssembler {
     var notes = new LinkedHashSet<String>();
     if (!silent.isEmpty()) {
       notes.add(
-          "No samples have come for over a minute from "
+          (status.getLost() ? "The job counts as lost. " : "")
+              + "No samples have come for over a minute from "
               + silent.stream().limit(NAMED_NODES).collect(Collectors.joining(", "))
               + (silent.size() > NAMED_NODES
                   ? " and " + (silent.size() - NAMED_NODES) + " more"
@@ -150,9 +127,5 @@ public final class RunAssembler {
     }
     notes.addAll(RegionRows.notes(status.getWhole().getRegions()));
     return List.copyOf(notes);
-  }
-
-  private static @Nullable String orNull(String text) {
-    return text.isEmpty() ? null : text;
   }
 }

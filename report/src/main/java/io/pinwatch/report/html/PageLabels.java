@@ -45,7 +45,7 @@ public final class PageLabels {
 
   /** Whether its cause is gone from a job that still runs. */
   public static boolean isOver(Finding finding, @Nullable Job job) {
-    return job != null && job.state() != Job.State.ENDED && finding.closedSeconds() != null;
+    return job != null && job.isRunning() && finding.closedSeconds() != null;
   }
 
   /** Whether enough was seen for a lack of findings to be good news. */
@@ -91,7 +91,13 @@ public final class PageLabels {
     Job job = run.job();
     if (job != null) {
       put(facts, "Job", job.id().equals(run.name()) ? null : job.id());
+      put(facts, "Name", run.name().equals(job.name()) ? null : job.name());
+      put(facts, "Array element", job.arrayElement());
+      put(facts, "File", job.file());
       put(facts, "User", job.user());
+      put(facts, "Account", job.account());
+      put(facts, "Partition", job.partition());
+      put(facts, "Workload", job.workload());
       put(facts, "Namespace", job.namespace());
       put(facts, "Cluster", job.cluster());
       // An upload tells only when it arrived.

@@ -3,7 +3,9 @@ package io.pinwatch.report.html;
 import static io.pinwatch.run.Addresses.encoded;
 
 import io.pinwatch.run.Addresses;
+import io.pinwatch.run.Run;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** The addresses of the served pages. */
@@ -18,9 +20,11 @@ public final class PageLinks {
     return "/?q=" + encoded(text) + "&offset=" + offset;
   }
 
-  /** The query that selects these jobs. */
-  public static String jobs(List<String> ids) {
-    return ids.stream().map(id -> "job=" + encoded(id)).collect(Collectors.joining("&"));
+  /** The query that selects these runs of a server, for good. */
+  public static String jobs(List<Run> runs) {
+    return runs.stream()
+        .map(run -> "job=" + encoded(Objects.requireNonNull(run.job()).permanentId()))
+        .collect(Collectors.joining("&"));
   }
 
   /** The query that selects every run of the report that this job was uploaded in. */

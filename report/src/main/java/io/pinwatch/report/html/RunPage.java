@@ -31,7 +31,13 @@ public record RunPage(List<Run> runs, @Nullable String query, @Nullable String r
     return query != null;
   }
 
-  /** Whether the page goes on updating itself. */
+  /** The served page's address for good, which its script puts in the address bar. */
+  public String permanentAddress() {
+    Job only = runs.size() == 1 ? runs.getFirst().job() : null;
+    return only == null ? "/compare?" + query : PageLinks.job(only.permanentId());
+  }
+
+  /** Whether the page goes on updating itself. A lost job may still report. */
   public boolean live() {
     return served()
         && runs.stream().anyMatch(run -> run.job() != null && run.job().state() != Job.State.ENDED);

@@ -18,6 +18,7 @@ class LiveUpdates {
   /** @param {() => Promise<void>} draw */
   constructor(draw) {
     this.draw = draw;
+    keepToTheseRuns();
     this.pause.addEventListener("click", () => {
       this.paused = !this.paused;
       this.pause.textContent = this.paused ? "Resume" : "Pause";
@@ -82,6 +83,17 @@ class LiveUpdates {
     );
     this.schedule(rest, fresh ? undefined : `Out of date: ${troubleOf(answer.status)}`);
   }
+}
+
+/** A later run may take over a job's id, so the address changes to the ids that stay with the runs. */
+function keepToTheseRuns() {
+  const address = all("#address")[0]?.getAttribute("value");
+  if (!address) return;
+  const url = new URL(address, location.href);
+  for (const [name, value] of new URL(location.href).searchParams)
+    if (name !== "job" && name !== "report") url.searchParams.set(name, value);
+  url.hash = location.hash;
+  history.replaceState(null, "", url);
 }
 
 /**
