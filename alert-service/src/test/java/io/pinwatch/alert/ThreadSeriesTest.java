@@ -42,8 +42,8 @@ class ThreadSeriesTest {
             "pinwatch_thread_pu_ratio[j, a, 3, 1, 7] 0.25",
             "pinwatch_job_node_active_threads[j, , a] 0.25",
             "pinwatch_thread_series_over_budget[] 0.0",
-            "pinwatch_job_cpu_seconds_total[j] 8.0",
-            "pinwatch_finding_active[j, smt-sharing, packed, warning] 1.0");
+            "pinwatch_job_cpu_seconds_total[j, j~1] 8.0",
+            "pinwatch_finding_active[j, j~1, smt-sharing, packed, warning] 1.0");
   }
 
   @Test

@@ -202,7 +202,10 @@ class OidcIT {
       String page = analysis.site().url() + "/jobs/adas-job?node=n1";
       provider.enqueueCallback(person(REALM, CLIENT, HOUR, "ada"));
       browser.open(page);
-      assertThat(browser.driver.getCurrentUrl()).matches(".*/jobs/adas-job~[0-9a-f]{12}\\?node=n1.*");
+      Browser.eventually(
+          () ->
+              assertThat(browser.driver.getCurrentUrl())
+                  .matches(".*/jobs/adas-job~[0-9a-f]{12}\\?node=n1.*"));
       browser.open(analysis.site().url());
       assertThat(browser.texts("#list tbody a")).containsExactly("adas-job");
       assertThat(browser.complaints()).isEmpty();

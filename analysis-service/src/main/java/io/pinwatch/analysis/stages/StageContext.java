@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pinwatch.analysis.state.ChunkedStore;
 import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.service.topics.Parts;
+import io.pinwatch.wire.JobRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +23,19 @@ final class StageContext {
   private final ProcessorContext<String, byte[]> context;
   private final ChunkedStore chunkedStore;
   private final String sink;
+  private final String recordSink;
   private final List<WriteBackCache<?>> kept = new ArrayList<>();
   private boolean closed;
 
-  StageContext(ProcessorContext<String, byte[]> context, ChunkedStore chunkedStore, String sink) {
+  StageContext(
+      ProcessorContext<String, byte[]> context,
+      ChunkedStore chunkedStore,
+      String sink,
+      String recordSink) {
     this.context = context;
     this.chunkedStore = chunkedStore;
     this.sink = sink;
+    this.recordSink = recordSink;
   }
 
   /** Kinds are written back in the order of these calls, and a crash may come between any two. */
@@ -63,11 +70,24 @@ final class StageContext {
   }
 
   void emit(String key, byte[] message, long time) {
+    emit(sink, key, message, time);
+  }
+
+  /** Sends a run's record to the history. It must fit one Kafka record, to survive compaction. */
+  void emitRecord(JobRecord record) {
+    emit(
+        recordSink,
+        record.getStatus().getRunId(),
+        record.toByteArray(),
+        record.getStatus().getSampledAt());
+  }
+
+  private void emit(String to, String key, byte[] message, long time) {
     long now = context.currentSystemTimeMs();
     Parts.split(
         message,
         time,
-        (headers, part) -> context.forward(new Record<>(key, part, now, headers), sink));
+        (headers, part) -> context.forward(new Record<>(key, part, now, headers), to));
   }
 
   /** Reads the state from another thread. Empty once the partition has moved away. */

@@ -67,7 +67,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
       chunkedStore =
           new ChunkedStore(
               context.getStateStore(runner.name()), context::currentSystemTimeMs, history);
-      task = new StageContext(context, chunkedStore, runner.sink());
+      task = new StageContext(context, chunkedStore, runner.sink(), runner.recordSink());
       stage = runner.start(task);
       // Last, so that a message's parts outlive a crash until its results are stored.
       parts = task.keep("waiting", bytes -> bytes, bytes -> bytes);

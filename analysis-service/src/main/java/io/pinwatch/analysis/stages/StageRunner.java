@@ -58,6 +58,11 @@ final class StageRunner<S extends Stage> {
         .addStateStore(CommitHook.store(hook()), name)
         .addSink(sink(), to, new StringSerializer(), new ByteArraySerializer(), name)
         .addSink(deadLetters(), rejects, new StringSerializer(), new ByteArraySerializer(), name);
+    if (output == Topic.STATUSES) {
+      String records = names.apply(Topic.JOB_RECORDS);
+      topology.addSink(
+          recordSink(), records, new StringSerializer(), new ByteArraySerializer(), name);
+    }
   }
 
   S start(StageContext task) {
@@ -107,6 +112,10 @@ final class StageRunner<S extends Stage> {
 
   String sink() {
     return name + "-sink";
+  }
+
+  String recordSink() {
+    return name + "-records";
   }
 
   String deadLetters() {

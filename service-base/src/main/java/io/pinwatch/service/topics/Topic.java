@@ -10,6 +10,8 @@ public enum Topic {
   SUMMARIES,
   /** Job statuses, keyed like the summaries or the report that they come from. */
   STATUSES,
+  /** The newest record of each run, keyed by its run id. The history is built from these. */
+  JOB_RECORDS,
   /** Records that could not be read, each with the reason in a header. */
   DEAD_LETTERS
 }

@@ -44,6 +44,7 @@ public class Topics {
   private final String prefix;
   private final int partitions;
   private final Duration backlog;
+  private final Duration keepTotals;
   private final Map<Topic, Integer> partitionCounts = new ConcurrentHashMap<>();
   private int replicas = 1;
 
@@ -51,11 +52,13 @@ public class Topics {
       @Identifier("default-kafka-broker") Map<String, Object> kafka,
       @ConfigProperty(name = "pinwatch.topic-prefix") String prefix,
       @ConfigProperty(name = "pinwatch.partitions") int partitions,
-      @ConfigProperty(name = "pinwatch.backlog") Duration backlog) {
+      @ConfigProperty(name = "pinwatch.backlog") Duration backlog,
+      @ConfigProperty(name = "pinwatch.keep-totals") Duration keepTotals) {
     this.kafka = kafka;
     this.prefix = prefix;
     this.partitions = partitions;
     this.backlog = backlog;
+    this.keepTotals = keepTotals;
   }
 
   public String name(Topic topic) {
@@ -166,6 +169,7 @@ public class Topics {
     Duration retention =
         switch (topic) {
           case FRAMES, SUMMARIES -> backlog;
+          case JOB_RECORDS -> keepTotals;
           case REPORTS, DEAD_LETTERS -> Duration.ofDays(7);
           case STATUSES -> Collections.min(List.of(STATUSES_KEPT, backlog));
         };
@@ -176,6 +180,12 @@ public class Topics {
     if (topic == Topic.REPORTS) {
       // Uploads are rare, and the sender may delete its file once it has the answer.
       settings.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
+    }
+    if (topic == Topic.JOB_RECORDS) {
+      settings.put(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.CLEANUP_POLICY_COMPACT + "," + TopicConfig.CLEANUP_POLICY_DELETE);
+      settings.put(TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(CHANGELOG_SEGMENT_BYTES));
     }
     int count = topic == Topic.REPORTS || topic == Topic.DEAD_LETTERS ? 1 : partitions;
     return new NewTopic(name(topic), count, (short) replicas).configs(settings);
