@@ -1,13 +1,17 @@
 @import io.pinwatch.report.Comparison
 @import io.pinwatch.report.Formats
+@import io.pinwatch.report.RunChanges
+@import io.pinwatch.report.html.PageLinks
 @import io.pinwatch.report.html.PageData
 @import io.pinwatch.report.html.PageLabels
 @param Comparison comparison
+@param String query
 !{var rows = comparison.rows();}
 !{var measures = PageLabels.measures(rows.stream().map(row -> row.run().metrics()).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
 <section id="comparison" aria-label="Side by side">
   <h2>Side by side</h2>
-  <p class="hint">${comparison.basis() == null ? "Without a time for each run, there is no speedup." : "Each run is set against the first."} Threads are those that share the work.</p>
+  <p class="hint">${comparison.basis() == null ? "Without a time for each run, there is no speedup." : "Each run is set against the first, the baseline."}
+    ${comparison.hasUnfinishedRuns() ? "A job that has not ended has no speedup." : ""} Threads are those that share the work.</p>
   <div class="scroll" tabindex="0">
     <table>
       <thead>
@@ -17,6 +21,8 @@
         @if(comparison.basis() != null)
           <th scope="col">${comparison.basis().title()}</th>
           <th scope="col">Speedup</th>
+        @endif
+        @if(comparison.basis() != null && comparison.scaling())
           <th scope="col">Efficiency</th>
         @endif
         @for(var measure : measures)
@@ -28,11 +34,27 @@
       <tbody>
       @for(var row : rows)
         <tr>
-          <th scope="row" class="name">${Formats.visible(row.run().name())}</th>
+          !{var job = row.run().job();}
+          <th scope="row" class="name">
+            @if(query != null && job != null)
+              <a href="${PageLinks.job(job.permanentId())}">${Formats.visible(row.run().name())}</a>
+            @else
+              ${Formats.visible(row.run().name())}
+            @endif
+            @if(job != null)
+              <br><small>${Formats.time(job.startedAt())}</small>
+              @if(job.state() != io.pinwatch.run.Job.State.ENDED)@template.state(job = job)@endif
+              @if(query != null && !job.equals(rows.getFirst().run().job()))
+                <small><a href="/compare?${PageLinks.withBaseline(query, job.permanentId())}">Use as baseline</a></small>
+              @endif
+            @endif
+          </th>
           <td>${Formats.number(row.threads())}</td>
           @if(comparison.basis() != null)
             <td>${Formats.seconds(row.seconds())}</td>
             <td>${Formats.factor(row.speedup())}</td>
+          @endif
+          @if(comparison.basis() != null && comparison.scaling())
             <td>${Formats.percent(row.efficiency())}</td>
           @endif
           @for(var measure : measures)
@@ -44,8 +66,23 @@
       </tbody>
     </table>
   </div>
-  <div id="scaling" class="charts" data-kept></div>
-  <data id="points" value="${PageData.points(comparison)}"></data>
+  @if(comparison.scaling())
+    <div id="scaling" class="charts" data-kept></div>
+    <data id="points" value="${PageData.points(comparison)}"></data>
+  @else
+    @for(var row : rows.subList(1, rows.size()))
+      !{var changes = RunChanges.between(rows.getFirst(), row);}
+      @if(!changes.isEmpty())
+        <h3 class="changes">${Formats.visible(row.run().name())}, against the baseline</h3>
+        <dl class="glossary changes">
+          @for(var line : changes.entrySet())
+            <dt>${line.getKey()}</dt>
+            <dd>${Formats.visible(line.getValue())}</dd>
+          @endfor
+        </dl>
+      @endif
+    @endfor
+  @endif
 </section>
 @if(!comparison.regions().isEmpty())
   @template.regionsByRun(comparison = comparison)

@@ -1,4 +1,5 @@
 @import io.pinwatch.report.MetricColumn
+@import io.pinwatch.report.Verdict
 @import io.pinwatch.report.html.PageLabels
 @import io.pinwatch.run.Run
 @import java.util.List
@@ -10,7 +11,7 @@
     @for(var finding : PageLabels.inOrder(run.findings(), run.job()))
       @template.finding(finding = finding, over = PageLabels.isOver(finding, run.job()))
     @else
-      !{boolean judged = PageLabels.isJudged(run);}
+      !{boolean judged = Verdict.of(run) == Verdict.HEALTHY;}
       <section class="finding ${judged ? "clear" : "ended"}">
         <p>
           <span class="badge">${judged ? "No findings" : "No verdict"}</span>

@@ -28,7 +28,7 @@
     </nav>
   </div>
   @if(runs.size() > 1)
-    @template.comparison(comparison = Comparison.of(runs))
+    @template.comparison(comparison = Comparison.of(runs), query = page.query())
     <fieldset id="run-choice" class="run-choice tools" data-kept>
       <legend>One run in full</legend>
       @for(int at = 0; at < runs.size(); at++)

@@ -97,6 +97,8 @@ interface Row {
   detail?: string;
   values: Record<string, Value>;
   children?: () => Row[];
+  /** What a click on it does. */
+  action?: () => void;
   /** Whether it starts open. By default, only an only child does. */
   open?: boolean;
 }

@@ -3,7 +3,6 @@ package io.pinwatch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pinwatch.collector.local.Terminal;
-import io.pinwatch.report.Comparison;
 import io.pinwatch.report.csv.RunCsv;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.report.json.RunJson;
@@ -53,8 +52,10 @@ final class ReportCommand implements Callable<Integer> {
     if (table != null && format != Format.CSV) {
       throw new UsageException("--table goes with --format csv");
     }
-    List<Run> read = Reports.read(paths, Pinwatch.thresholds());
-    List<Run> runs = format == Format.JSON ? read : Comparison.withDistinctNames(read);
+    List<Run> runs =
+        format == Format.JSON
+            ? Reports.read(paths, Pinwatch.thresholds())
+            : Reports.readLabelled(paths, Pinwatch.thresholds());
     var out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8));
     switch (format) {
       case TEXT -> out.write(RunText.render(runs, Screens.scrolling(Terminal.OUT)));

@@ -1,16 +1,19 @@
 package io.pinwatch.report;
 
+import io.pinwatch.run.Job;
+import io.pinwatch.run.Kind;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Run;
+import io.pinwatch.run.Severity;
 import io.pinwatch.run.ThreadRun;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +21,12 @@ import org.jspecify.annotations.Nullable;
  * Runs side by side, each set against the first.
  *
  * @param basis which time the rows compare; null if there is none that every run has
+ * @param scaling whether the runs are a scaling study. Otherwise they show a change, and have no
+ *     efficiencies.
  * @param regions each region across the runs, the longest in the last run first
  */
-public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> regions) {
+public record Comparison(
+    @Nullable Basis basis, boolean scaling, List<Row> rows, List<RegionRow> regions) {
   /** Holds the thread count of a run in a series, which counts whether or not the threads work. */
   public static final String THREADS_VARIABLE = "PINWATCH_THREADS";
 
@@ -64,6 +70,7 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
    * One run.
    *
    * @param threads those that share the work
+   * @param speedup null unless this run and the first have both ended
    * @param efficiency speedup over the growth in threads
    */
   public record Row(
@@ -94,45 +101,96 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
     }
   }
 
-  public static Comparison of(List<Run> runs) {
-    Basis basis = basisOf(runs);
+  public static Comparison of(List<Run> given) {
+    Basis basis = basisOf(given);
+    boolean scaling = isScalingStudy(given);
+    List<Run> runs = withRegionEfficiency(given, scaling);
     var rows = new ArrayList<Row>();
     for (Run run : runs) {
       Integer threads = parallelism(run);
       Double seconds = basis == null ? null : basis.secondsOf(run);
       Double baseSeconds = rows.isEmpty() ? seconds : rows.getFirst().seconds();
       Integer baseThreads = rows.isEmpty() ? threads : rows.getFirst().threads();
+      boolean ended = hasEnded(run) && hasEnded(runs.getFirst());
       rows.add(
           new Row(
               run,
               threads,
               seconds,
-              efficiency(baseSeconds, 1, seconds, 1),
-              efficiency(baseSeconds, baseThreads, seconds, threads)));
+              ended ? efficiency(baseSeconds, 1, seconds, 1) : null,
+              ended && scaling ? efficiency(baseSeconds, baseThreads, seconds, threads) : null));
     }
-    return new Comparison(basis, rows, regionRows(withScalingEfficiency(runs)));
+    return new Comparison(basis, scaling, rows, regionRows(runs));
   }
 
   /**
-   * Numbers the runs if some share a name, as those of one command do, so a reader can tell them
-   * apart.
+   * Puts jobs that were chosen in no order with their baseline first: a series of thread counts by
+   * its counts, and other jobs by their starts.
    */
-  public static List<Run> withDistinctNames(List<Run> runs) {
-    if (runs.stream().map(Run::name).distinct().count() == runs.size()) {
-      return runs;
+  public static List<Run> inDefaultOrder(List<Run> jobs) {
+    var runs = new ArrayList<>(jobs);
+    runs.sort(Comparator.comparingLong(run -> run.job() == null ? 0 : run.job().startedAt()));
+    boolean distinct =
+        runs.stream().map(Comparison::parallelism).filter(Objects::nonNull).distinct().count()
+            == runs.size();
+    // Fewer threads are the usual cure for queueing, and two runs are usually before and after.
+    boolean series =
+        (runs.size() > 2 && runs.stream().noneMatch(Comparison::queues))
+            || runs.stream()
+                .allMatch(run -> askedThreads(run) != null || run.threads().findAny().isEmpty());
+    if (distinct && series) {
+      runs.sort(Comparator.comparingInt(run -> Objects.requireNonNull(parallelism(run))));
     }
-    return IntStream.range(0, runs.size())
-        .mapToObj(at -> runs.get(at).withName("#" + (at + 1) + " " + runs.get(at).name()))
-        .toList();
+    return runs;
   }
 
-  /** Gives each region that lacks one its efficiency against the same region in the first run. */
+  /** The runs, whose regions have their efficiencies against this comparison's first run. */
+  public List<Run> runs() {
+    return rows.stream().map(Row::run).toList();
+  }
+
+  public boolean hasUnfinishedRuns() {
+    return !runs().stream().allMatch(Comparison::hasEnded);
+  }
+
+  private static boolean hasEnded(Run run) {
+    return run.job() == null || run.job().state() == Job.State.ENDED;
+  }
+
+  private static boolean queues(Run run) {
+    return run.findings().stream()
+        .anyMatch(
+            f ->
+                f.severity() != Severity.INFO
+                    && (f.kind() == Kind.OVERSUBSCRIPTION || f.kind() == Kind.THROTTLING));
+  }
+
+  /** A study adds threads to its first run. Of two runs, a second that cures the first is a fix. */
+  private static boolean isScalingStudy(List<Run> runs) {
+    if (runs.stream().allMatch(run -> askedThreads(run) != null)) {
+      return true;
+    }
+    List<Integer> counts =
+        runs.stream().map(Comparison::parallelism).filter(Objects::nonNull).toList();
+    return counts.size() == runs.size()
+        && Collections.min(counts).equals(counts.getFirst())
+        && Collections.max(counts) > counts.getFirst()
+        && (runs.size() > 2 || RunChanges.alarmsOnlyIn(runs.getFirst(), runs.getLast()).isEmpty());
+  }
+
+  /** Gives each region its efficiency against the same region in the first run. */
   public static List<Run> withScalingEfficiency(List<Run> runs) {
+    return withRegionEfficiency(runs, true);
+  }
+
+  private static List<Run> withRegionEfficiency(List<Run> runs, boolean scaling) {
     if (runs.size() < 2) {
       return runs;
     }
     var first = new HashMap<RegionKey, Region>();
-    runs.getFirst().regions().forEach(region -> first.putIfAbsent(RegionKey.of(region), region));
+    if (scaling && hasEnded(runs.getFirst())) {
+      runs.getFirst().regions().forEach(region -> first.putIfAbsent(RegionKey.of(region), region));
+    }
     return runs.stream()
         .map(
             run ->
@@ -212,9 +270,7 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
   }
 
   private static Region against(@Nullable Region base, Run baseRun, Region r, Run run) {
-    if (base == null || r.scalingEfficiency() != null) {
-      return r;
-    }
+
     return new Region(
         r.function(),
         r.location(),
@@ -231,7 +287,10 @@ public record Comparison(@Nullable Basis basis, List<Row> rows, List<RegionRow> 
         r.overhead(),
         r.localSpeedup(),
         r.globalSpeedup(),
-        efficiency(base.wallSeconds(), threads(base, baseRun), r.wallSeconds(), threads(r, run)));
+        base == null || !hasEnded(run)
+            ? null
+            : efficiency(
+                base.wallSeconds(), threads(base, baseRun), r.wallSeconds(), threads(r, run)));
   }
 
   /** In a series, a region that keeps to a smaller team leaves the other threads idle. */

@@ -2,6 +2,10 @@ package io.pinwatch.report;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How values are written for people, in any locale. An unknown value is the empty string. */
@@ -46,6 +50,12 @@ public final class Formats {
     }
     double value = number.doubleValue();
     return fixed(value, value == Math.rint(value) ? 0 : 2);
+  }
+
+  /** A time of day, to the second. */
+  public static String time(long epochMillis) {
+    return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+        .format(Instant.ofEpochMilli(epochMillis).atOffset(ZoneOffset.UTC));
   }
 
   /** Users' text with each control or direction character spelled out, as {@code \x1b}. */

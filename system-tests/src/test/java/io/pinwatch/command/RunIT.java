@@ -148,7 +148,7 @@ class RunIT {
       program.process().getOutputStream().flush();
 
       assertThat(program.awaitExit()).isEqualTo(9);
-      assertThat(program.output()).containsOnlyOnce("caught").contains("No findings", "\033[");
+      assertThat(program.output()).containsOnlyOnce("caught").contains("Wall time", "\033[");
     }
   }
 
@@ -158,7 +158,7 @@ class RunIT {
       await().atMost(Duration.ofSeconds(30)).until(() -> program.output().contains("ready"));
 
       assertThat(program.stop()).isEqualTo(128 + 15);
-      assertThat(program.output()).contains("No findings");
+      assertThat(program.output()).contains("Wall time");
     }
   }
 

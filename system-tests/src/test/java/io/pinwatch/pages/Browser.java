@@ -104,6 +104,20 @@ public final class Browser implements AutoCloseable {
     }
   }
 
+  void setOffline(boolean offline) {
+    driver.executeCdpCommand("Network.enable", Map.of());
+    driver.executeCdpCommand(
+        "Network.emulateNetworkConditions",
+        Map.of("offline", offline, "latency", 0, "downloadThroughput", -1, "uploadThroughput", -1));
+  }
+
+  /** The width of the page in pixels; 0 for the window's own. */
+  void setWidth(int width) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 0, "deviceScaleFactor", 0, "mobile", false));
+  }
+
   /** The text of each visible match, read at one instant so that no update comes between. */
   List<String> texts(String selector) {
     Object texts =

@@ -10,6 +10,7 @@ import io.pinwatch.run.Run;
 import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.RunningUp;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -127,7 +128,9 @@ class LivePagesIT {
     browser.one("#upload input").sendKeys(file.toString());
 
     eventually(
-        () -> assertThat(browser.texts("#comparison tbody th")).containsExactly("small", "large"));
+        () ->
+            assertThat(browser.texts("#comparison tbody th > a"))
+                .containsExactly("small", "large"));
     browser.open(up.site().url() + PageLinks.job(up.site().upload(RunJson.bytes(runs)).getFirst()));
     browser.click("a", "All runs of this report");
     browser.awaitOne("body.ready #comparison");
@@ -140,8 +143,8 @@ class LivePagesIT {
   }
 
   @Test
-  void tickedJobsAreComparedWithTheSmallestFirst() {
-    for (int threads : new int[] {12, 24}) {
+  void tickedJobsAreComparedWithTheEarlierUntilAnotherIsChosen() throws IOException {
+    for (int threads : new int[] {24, 12}) {
       Run run = MadeUpRuns.stacked(1, threads, 64).withName("ticked" + threads);
       up.site().awaitEnd(up.site().upload(RunJson.bytes(List.of(run))).getFirst());
     }
@@ -153,8 +156,20 @@ class LivePagesIT {
 
     eventually(
         () ->
-            assertThat(browser.texts("#comparison tbody th"))
+            assertThat(browser.texts("#comparison tbody th > a"))
+                .containsExactly("ticked24", "ticked12"));
+    assertThat(browser.texts("dl.changes").getFirst()).contains("workers from 24 to 12");
+    assertThat(browser.texts("#comparison thead th")).doesNotContain("Efficiency");
+
+    browser.click("#comparison a", "Use as baseline");
+    eventually(
+        () ->
+            assertThat(browser.texts("#comparison tbody th > a"))
                 .containsExactly("ticked12", "ticked24"));
+    browser.click("#downloads a", "Runs CSV");
+    assertThat(Files.readAllLines(browser.downloaded("runs.csv")).get(1)).startsWith("ticked12,");
+    browser.click("#comparison a", "ticked24");
+    eventually(() -> assertThat(browser.texts("h1")).containsExactly("ticked24"));
   }
 
   @Test
@@ -167,13 +182,42 @@ class LivePagesIT {
     assertThat(browser.texts(".note").getFirst()).contains("625 of the 700 nodes");
     assertThat(browser.texts(".pu.crowded")).containsExactly("0 ×8");
 
-    browser.one("[data-key='" + leastWaiting(id) + "']").click();
+    String node = leastWaiting(id);
+    String rows = "[aria-label='Software topology'] tbody tr:not([aria-hidden]) > :first-child";
+    WebElement search = browser.one("[aria-label='Find a row in Software topology']");
+    search.sendKeys("rank " + node.substring("node".length()));
+    assertThat(browser.texts(rows)).contains("Node " + node, "Load its threads");
+    search.sendKeys("x");
+    assertThat(browser.texts(rows))
+        .containsExactly("No row matches, but the threads of 75 nodes are not loaded.");
 
+    browser.setOffline(true);
+    browser.one("[data-key='" + node + "']").click();
+    eventually(() -> assertThat(browser.texts("#status").getFirst()).startsWith("Out of date"));
+    assertThat(browser.texts(".note")).contains("Loading this node's threads…");
+    browser.setOffline(false);
+    assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("DISCONNECTED"));
     eventually(() -> assertThat(browser.texts(".pu")).hasSize(32));
     assertThat(browser.texts(".pu.crowded")).isEmpty();
     assertThat(up.site().get("/download/threads.csv?job=" + id).body().lines())
         .hasSize(1 + 700 * 32);
     assertThat(browser.complaints()).isEmpty();
+  }
+
+  @Test
+  void theChosenPodOfANodeOutlastsAReload() {
+    String pod =
+        """
+     {"name":"n1","pod":"%s","processes":[{"pid":1,"threads":[{"tid":1,"cpu_seconds":1,"pus":[{"pu":0,"share":1}]}]}]}""";
+    String saved =
+        "{\"format_version\":1,\"runs\":[{\"name\":\"pods\",\"nodes\":[%s,%s]}]}"
+            .formatted(pod.formatted("a"), pod.formatted("b"));
+    String id = up.site().upload(saved.getBytes(StandardCharsets.UTF_8)).getFirst();
+    up.site().awaitEnd(id);
+    browser.open(up.site().url() + PageLinks.job(id));
+    browser.one("[data-key='n1 · b']").click();
+    browser.open(browser.driver.getCurrentUrl());
+    assertThat(browser.texts("h2")).contains("Machine: n1 · b");
   }
 
   private static String leastWaiting(String id) {

@@ -96,6 +96,34 @@ class PageFileIT {
   }
 
   @Test
+  void aSearchForAMainThreadShowsTheThread() throws IOException {
+    browser.open(MadeUpRuns.stacked(1, 64, 128));
+    browser.one("[aria-label='Find a row in Software topology']").sendKeys("1000");
+    assertThat(browser.texts(TOPOLOGY + ROWS))
+        .containsExactly("Node node0", "Rank 0 pid 1000", "Thread 1000 solver");
+  }
+
+  @Test
+  void aPhoneShowsValuesAHeatMapAndTheLineOfALongName() throws IOException {
+    browser.setWidth(390);
+    try {
+      browser.open(
+          parse(
+              SMALL
+                  .replace("\"location\":\"TEXT", "\"location\":\"/src/a.cpp:7")
+                  .replace("TEXT", "a_long_name::".repeat(20))));
+      assertThat(browser.one(TOPOLOGY + ROWS).getRect().width).isLessThan(170);
+      assertThat(browser.one("[aria-label^='Heat map'] .u-over").getRect().width)
+          .isGreaterThan(230);
+      WebElement source = browser.one("[aria-label='OpenMP regions'] td");
+      assertThat(source.getText()).isEqualTo("a.cpp:7");
+      assertThat(source.getRect().x + source.getRect().width).isLessThan(390);
+    } finally {
+      browser.setWidth(0);
+    }
+  }
+
+  @Test
   void centeredTablesGiveEachRowItsShareOfItsParent() throws IOException {
     browser.open(small("x"));
 

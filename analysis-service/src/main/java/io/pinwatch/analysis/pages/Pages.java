@@ -3,6 +3,8 @@ package io.pinwatch.analysis.pages;
 import io.pinwatch.analysis.jobs.JobPage;
 import io.pinwatch.analysis.jobs.JobQuery;
 import io.pinwatch.analysis.jobs.Jobs;
+import io.pinwatch.report.Comparison;
+import io.pinwatch.report.RunLabels;
 import io.pinwatch.report.html.ClusterPage;
 import io.pinwatch.report.html.Download;
 import io.pinwatch.report.html.Excerpt;
@@ -27,13 +29,20 @@ import java.util.Objects;
 public class Pages {
   private static final int MOST_COMPARED = ClusterPage.ROWS;
 
-  private static final Comparator<Run> FEWEST_WORKERS_FIRST =
-      Comparator.<Run>comparingInt(run -> Objects.requireNonNullElse(run.metrics().workers(), 0))
-          .thenComparingLong(run -> Objects.requireNonNull(run.job()).startedAt());
-
   private final Jobs jobs;
 
-  private record Selection(List<Run> runs, String query) {}
+  private record Selection(List<Run> runs, String query) {
+    /** With the job of this permanent id first, and with names that differ. */
+    Selection startingWith(String baseline) {
+      List<Run> ordered =
+          RunLabels.distinct(runs).stream()
+              .sorted(
+                  Comparator.comparing(
+                      run -> !Objects.requireNonNull(run.job()).permanentId().equals(baseline)))
+              .toList();
+      return new Selection(ordered, PageLinks.withBaseline(query, baseline));
+    }
+  }
 
   Pages(Jobs jobs) {
     this.jobs = jobs;
@@ -80,8 +89,9 @@ public class Pages {
   public Response compare(
       @QueryParam("job") List<String> ids,
       @QueryParam("report") @DefaultValue("") String report,
+      @QueryParam("baseline") @DefaultValue("") String baseline,
       @QueryParam("node") @DefaultValue("") String node) {
-    Selection selection = select(ids, report);
+    Selection selection = select(ids, report).startingWith(baseline);
     List<Run> runs = selection.runs().stream().map(run -> Excerpt.of(run, node)).toList();
     return Html.page(new RunPage(runs, selection.query(), null).bytes());
   }
@@ -91,11 +101,12 @@ public class Pages {
   public Response download(
       @PathParam("name") String name,
       @QueryParam("job") List<String> ids,
-      @QueryParam("report") @DefaultValue("") String report) {
+      @QueryParam("report") @DefaultValue("") String report,
+      @QueryParam("baseline") @DefaultValue("") String baseline) {
     Download file =
         Download.named(name)
             .orElseThrow(() -> Html.refusal(404, "No such download", "A job's page lists them."));
-    List<Run> runs = select(ids, report).runs();
+    List<Run> runs = select(ids, report).startingWith(baseline).runs();
     StreamingOutput content = out -> file.write(runs, out);
     return Response.ok(content, file.mediaType())
         .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=" + file.fileName())
@@ -113,7 +124,7 @@ public class Pages {
     if (ids.isEmpty() || ids.size() > MOST_COMPARED) {
       throw Html.refusal(400, "Bad address", "Choose 1 to " + MOST_COMPARED + " jobs.");
     }
-    List<Run> runs = ids.stream().distinct().map(this::run).sorted(FEWEST_WORKERS_FIRST).toList();
+    List<Run> runs = Comparison.inDefaultOrder(ids.stream().distinct().map(this::run).toList());
     return new Selection(runs, PageLinks.jobs(runs));
   }
 

@@ -4,6 +4,7 @@ import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Named;
 import io.pinwatch.run.Node;
@@ -52,7 +53,7 @@ public final class RunCsv {
     var writer = new RunCsv(new CSVPrinter(out, FORMAT));
     switch (table) {
       case THREADS, PUS -> writer.threads(runs, table == Table.PUS);
-      case REGIONS -> writer.regions(runs);
+      case REGIONS -> writer.regions(Comparison.of(runs).runs());
       case FINDINGS -> writer.findings(runs);
       case RUNS -> writer.runs(runs);
     }
@@ -136,15 +137,20 @@ public final class RunCsv {
   }
 
   private void runs(List<Run> runs) throws IOException {
-    cells("run", "nodes", "processes", "threads", "speedup", "efficiency");
+    Comparison comparison = Comparison.of(runs);
+    Comparison.Basis basis = comparison.basis();
+    cells("run", "job", "started_at", "nodes", "processes", "threads");
+    cells("compared_threads", "compared_time", "compared_seconds", "speedup", "efficiency");
     keys(MetricColumn.METRICS);
-    for (Comparison.Row row : Comparison.of(runs).rows()) {
+    for (Comparison.Row row : comparison.rows()) {
       Metrics metrics = row.run().metrics();
+      Job job = row.run().job();
+      cells(row.run().name(), job == null ? null : job.id(), job == null ? null : job.startedAt());
+      cells(metrics.nodes(), metrics.processes(), metrics.threads());
       cells(
-          row.run().name(),
-          metrics.nodes(),
-          metrics.processes(),
-          metrics.threads(),
+          row.threads(),
+          basis == null ? null : basis.title(),
+          row.seconds(),
           row.speedup(),
           row.efficiency());
       values(MetricColumn.METRICS, metrics);

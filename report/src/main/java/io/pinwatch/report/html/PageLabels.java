@@ -48,16 +48,6 @@ public final class PageLabels {
     return job != null && job.isRunning() && finding.closedSeconds() != null;
   }
 
-  /** Whether enough was seen for a lack of findings to be good news. */
-  public static boolean isJudged(Run run) {
-    Integer workers = run.metrics().workers();
-    boolean worked = (workers != null && workers > 0) || !run.regions().isEmpty();
-    boolean silent = run.job() != null && run.job().silentNodes() != null;
-    return worked
-        && !silent
-        && run.notes().stream().noneMatch(note -> note.startsWith(Run.NO_VERDICT));
-  }
-
   public static String coreTime(@Nullable Double seconds) {
     if (seconds == null) {
       return "";
@@ -102,10 +92,7 @@ public final class PageLabels {
       put(facts, "Cluster", job.cluster());
       // An upload tells only when it arrived.
       boolean uploaded = job.state() == Job.State.ENDED && job.startedAt() == job.sampledAt();
-      put(
-          facts,
-          uploaded ? "Received" : "Started",
-          time(job.startedAt(), "uuuu-MM-dd HH:mm:ss 'UTC'"));
+      put(facts, uploaded ? "Received" : "Started", Formats.time(job.startedAt()));
       if (job.state() != Job.State.ENDED) {
         put(facts, "Last sample", time(job.sampledAt(), "HH:mm:ss 'UTC'"));
       }

@@ -31,4 +31,10 @@ public final class PageLinks {
   public static String report(String id) {
     return "report=" + encoded(id);
   }
+
+  /** The query with another baseline, or with the default one for an empty id. */
+  public static String withBaseline(String query, String id) {
+    return query.replaceFirst("&baseline=[^&]*", "")
+        + (id.isEmpty() ? "" : "&baseline=" + encoded(id));
+  }
 }

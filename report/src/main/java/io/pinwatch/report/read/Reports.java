@@ -3,6 +3,7 @@ package io.pinwatch.report.read;
 import io.pinwatch.findings.Diagnosis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.ReportException;
+import io.pinwatch.report.RunLabels;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.read.input.Input;
 import io.pinwatch.report.read.input.ReadBudget;
@@ -10,7 +11,9 @@ import io.pinwatch.report.read.maqao.MaqaoReport;
 import io.pinwatch.run.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 
@@ -21,9 +24,14 @@ import java.util.List;
 public final class Reports {
   private final List<Run> runs = new ArrayList<>();
 
+  /** Each run's file or directory. Ranks that were joined have none. */
+  private final List<String> origins = new ArrayList<>();
+
   // Files of one sort that follow each other may be parts of one run, and are gathered here.
   private MaqaoReport pages = new MaqaoReport();
+  private final ArrayDeque<String> pageOrigins = new ArrayDeque<>();
   private final List<Run> saved = new ArrayList<>();
+  private final IdentityHashMap<Run, String> savedOrigins = new IdentityHashMap<>();
 
   private final Thresholds thresholds;
 
@@ -54,7 +62,7 @@ public final class Reports {
       }
     }
     folders.forEach(
-        (name, inside) -> reports.addDirectory(ResultDirectory.read(name, name, inside)));
+        (name, inside) -> reports.addDirectory(name, ResultDirectory.read(name, name, inside)));
     List<Run> runs = reports.result(files.getFirst().name);
     ReadBudget.checkRuns(files.getFirst().name, runs.size());
     return runs;
@@ -62,21 +70,33 @@ public final class Reports {
 
   /** Reads files and result directories, and joins the pages, or the ranks, of one run. */
   public static List<Run> read(List<Path> paths, Thresholds thresholds) {
+    return of(paths, thresholds).result(paths.getFirst().toString());
+  }
+
+  private static Reports of(List<Path> paths, Thresholds thresholds) {
     var reports = new Reports(thresholds);
     for (Path path : paths) {
       if (Files.isDirectory(path)) {
-        reports.addDirectory(ResultDirectory.read(path));
+        reports.addDirectory(path.toString(), ResultDirectory.read(path));
       } else {
         reports.add(Input.of(path));
       }
     }
-    return reports.result(paths.getFirst().toString());
+    return reports;
+  }
+
+  /**
+   * Reads as {@link #read(List, Thresholds)} does, and tells runs of one name apart by their paths.
+   */
+  public static List<Run> readLabelled(List<Path> paths, Thresholds thresholds) {
+    Reports reports = of(paths, thresholds);
+    return RunLabels.distinct(reports.result(paths.getFirst().toString()), reports.origins);
   }
 
   private void add(Input file) {
     Input input = file.isGzip() ? Archive.gunzip(file) : file;
     if (input.isZip() || input.isTar()) {
-      addDirectory(ResultDirectory.read(input));
+      addDirectory(input.name, ResultDirectory.read(input));
     } else if (input.isJson()) {
       addSaved(input);
     } else {
@@ -84,12 +104,15 @@ public final class Reports {
       if (!pages.add(input, input.stem())) {
         throw MaqaoReport.noTable(input);
       }
+      while (pageOrigins.size() < pages.runCount()) {
+        pageOrigins.add(input.name);
+      }
     }
   }
 
-  private void addDirectory(List<Run> unmeasured) {
+  private void addDirectory(String name, List<Run> unmeasured) {
     finish();
-    diagnose(unmeasured);
+    unmeasured.forEach(run -> addRun(name, Diagnosis.ofReport(run, thresholds)));
   }
 
   private void addSaved(Input input) {
@@ -106,9 +129,10 @@ public final class Reports {
     }
     if (document.size() == 1) {
       saved.addAll(document);
+      savedOrigins.put(document.getFirst(), input.name);
     } else {
       finishSaved();
-      runs.addAll(document);
+      document.forEach(run -> addRun(input.name, run));
     }
   }
 
@@ -126,16 +150,19 @@ public final class Reports {
   }
 
   private void finishPages() {
-    diagnose(pages.runs());
+    for (Run run : pages.runs()) {
+      addRun(pageOrigins.remove(), Diagnosis.ofReport(run, thresholds));
+    }
     pages = new MaqaoReport();
   }
 
   private void finishSaved() {
-    runs.addAll(Ranks.join(saved, thresholds));
+    Ranks.join(saved, thresholds).forEach(run -> addRun(savedOrigins.getOrDefault(run, ""), run));
     saved.clear();
   }
 
-  private void diagnose(List<Run> unmeasured) {
-    unmeasured.forEach(run -> runs.add(Diagnosis.ofReport(run, thresholds)));
+  private void addRun(String origin, Run run) {
+    runs.add(run);
+    origins.add(origin);
   }
 }

@@ -2,11 +2,13 @@ package io.pinwatch.report.text;
 
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Formats;
+import io.pinwatch.report.RunChanges;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Run;
 import io.pinwatch.run.Severity;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -29,10 +31,20 @@ final class ComparisonText {
     table.numbers("Efficiency", row -> Formats.percent(row.efficiency()));
     table.words("Findings", row -> alarms(row.run()));
     table.numbers("CPU time balance", row -> Formats.percent(row.run().metrics().loadBalance()));
+    table.words(
+        "Started", row -> row.run().job() == null ? "" : Formats.time(row.run().job().startedAt()));
     table.print(out);
+    if (comparison.hasUnfinishedRuns()) {
+      out.paragraph(Style.FAINT, "", "A job that has not ended has no speedup.");
+    }
+    if (!comparison.scaling()) {
+      changes(comparison.rows(), out);
+    }
     if (!comparison.regions().isEmpty()) {
       regions(
           "Regions: wall time", comparison, region -> Formats.seconds(region.wallSeconds()), out);
+    }
+    if (!comparison.regions().isEmpty() && comparison.scaling()) {
       regions(
           "Regions: efficiency",
           comparison,
@@ -53,6 +65,16 @@ final class ComparisonText {
               + " in run "
               + limit.run().name()
               + ".");
+    }
+  }
+
+  private static void changes(List<Comparison.Row> rows, Lines out) {
+    for (Comparison.Row row : rows.subList(1, rows.size())) {
+      Map<String, String> changes = RunChanges.between(rows.getFirst(), row);
+      if (!changes.isEmpty()) {
+        out.heading(row.run().name() + ", against " + rows.getFirst().run().name());
+        changes.forEach((label, text) -> out.paragraph(Style.PLAIN, "  " + label + ": ", text));
+      }
     }
   }
 

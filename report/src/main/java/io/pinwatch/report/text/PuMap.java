@@ -1,5 +1,6 @@
 package io.pinwatch.report.text;
 
+import io.pinwatch.report.Formats;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Pu;
@@ -21,7 +22,7 @@ final class PuMap {
   /** The lines that are not rows of threads. */
   static final int FRAME = 6;
 
-  private static final int LABEL = 13;
+  private static final int NARROWEST_LABEL = 13;
   private static final String SHADES = "·░▒▓█";
   private static final double[] SHADE_FROM = {0, 0.01, 0.2, 0.5, 0.9};
 
@@ -34,14 +35,18 @@ final class PuMap {
   private final int pusInColumn;
   private final int columns;
   private final int cellWidth;
+  private final int labelWidth;
 
-  private PuMap(List<Pu> pus, Lines out) {
+  private PuMap(List<Pu> pus, List<ThreadRow> members, Lines out) {
     this.out = out;
     this.pus = pus;
     for (Pu pu : pus) {
       positions.put(pu.pu(), positions.size());
     }
-    int room = out.width() - LABEL;
+    int longest =
+        members.stream().mapToInt(member -> nameOf(List.of(member)).length()).max().orElse(0);
+    labelWidth = Math.clamp(longest + 2L, NARROWEST_LABEL, out.width() * 2 / 5);
+    int room = out.width() - labelWidth;
     // A power of two keeps the PUs of a core in one column.
     pusInColumn = Integer.highestOneBit(2 * Math.ceilDiv(pus.size(), room) - 1);
     columns = Math.ceilDiv(pus.size(), pusInColumn);
@@ -56,7 +61,8 @@ final class PuMap {
   static void print(Node node, int mostRows, Lines out) {
     List<ThreadRow> members = ThreadRow.of(List.of(node));
     members.removeIf(member -> member.thread().pus().isEmpty());
-    new PuMap(pusOf(node, members), out).print(node.name(), members, mostRows);
+    members.removeIf(ThreadRow.helpersAmong(members));
+    new PuMap(pusOf(node, members), members, out).print(node.name(), members, mostRows);
   }
 
   private static List<Pu> pusOf(Node node, List<ThreadRow> members) {
@@ -90,7 +96,7 @@ final class PuMap {
     }
     ruler("PU", Pu::pu);
     for (List<ThreadRow> row : rows(members, mostRows)) {
-      out.add(Style.PLAIN, label(ThreadRow.label(row)) + shades(row));
+      out.add(Style.PLAIN, label(nameOf(row)) + shades(row));
     }
     out.add(Style.BOLD, label("on one PU") + crowding(members));
     out.add(Style.FAINT, label("") + "part of a thread's time: ░ 1%  ▒ 20%  ▓ 50%  █ 90%");
@@ -132,7 +138,7 @@ final class PuMap {
     var line = new StringBuilder();
     for (int column = 0; column < columns; column += step) {
       String text = Integer.toString(number.applyAsInt(pus.get(column * pusInColumn)));
-      if (LABEL + column * cellWidth + text.length() <= out.width()) {
+      if (labelWidth + column * cellWidth + text.length() <= out.width()) {
         line.repeat(' ', column * cellWidth - line.length()).append(text);
       }
     }
@@ -187,9 +193,20 @@ final class PuMap {
     return line.toString();
   }
 
-  private static String label(String text) {
-    String clipped = Lines.clip(text, LABEL - 1);
-    return clipped + " ".repeat(LABEL - clipped.length());
+  /** Such as {@code 4711 rank 0 solver}, or {@code 8 threads solver}. */
+  private static String nameOf(List<ThreadRow> row) {
+    ThreadRow first = row.getFirst();
+    Integer rank = first.process().rank();
+    String name = first.thread().name();
+    boolean oneRank = rank != null && row.stream().allMatch(first::sameProcess);
+    boolean oneName =
+        name != null && row.stream().allMatch(other -> name.equals(other.thread().name()));
+    return ThreadRow.label(row) + (oneRank ? " rank " + rank : "") + (oneName ? " " + name : "");
+  }
+
+  private String label(String text) {
+    String clipped = Lines.clip(Formats.visible(text), labelWidth - 1);
+    return clipped + " ".repeat(labelWidth - clipped.length());
   }
 
   private static int orZero(@Nullable Integer id) {

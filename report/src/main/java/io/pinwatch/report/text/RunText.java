@@ -3,11 +3,13 @@ package io.pinwatch.report.text;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
+import io.pinwatch.report.Verdict;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Run;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -30,11 +32,16 @@ public final class RunText {
   /** The text ends with a line break. */
   public static String render(List<Run> runs, Screen screen) {
     var out = new Lines(screen);
+    List<Run> shown = runs;
     if (runs.size() > 1) {
-      ComparisonText.print(Comparison.of(runs), out);
+      Comparison comparison = Comparison.of(runs);
+      ComparisonText.print(comparison, out);
+      shown = comparison.runs();
     }
-    for (Run run : runs) {
-      SummaryText.print(run, out);
+    boolean first = true;
+    for (Run run : shown) {
+      SummaryText.print(run, first, out);
+      first = false;
       tables(run, runs.size() > 1 ? MOST_ROWS_AMONG_RUNS : rowsThatFit(run, screen, out), out);
       notes(run, out);
     }
@@ -102,10 +109,12 @@ public final class RunText {
   }
 
   private static void notes(Run run, Lines out) {
-    if (!run.notes().isEmpty()) {
+    var notes = new ArrayList<>(run.notes());
+    notes.removeAll(Verdict.reasons(run));
+    if (!notes.isEmpty()) {
       out.gap();
     }
-    for (String note : run.notes()) {
+    for (String note : notes) {
       out.paragraph(Style.PLAIN, "Note: ", note);
     }
   }

@@ -2,6 +2,7 @@ package io.pinwatch.report.text;
 
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
+import io.pinwatch.report.Verdict;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +23,29 @@ final class SummaryText {
   private static final Set<String> LIVE =
       Set.of("average_active_threads", "load_balance", "wait_ratio", "migration_rate");
 
+  /** Sleeping helpers count in these, and would make a healthy job look idle. */
+  private static final Set<String> OF_ALL_THREADS = Set.of("activity_ratio", "affinity_stability");
+
   private SummaryText() {}
 
-  static void print(Run run, Lines out) {
+  static void print(Run run, boolean explainPu, Lines out) {
     title(run, out);
+    if (explainPu && (run.threads().findAny().isPresent() || !run.findings().isEmpty())) {
+      out.paragraph(
+          Style.FAINT,
+          "",
+          "A PU is a hardware thread, which Linux calls a CPU. A core has one or more.");
+    }
     findings(run, out);
     out.gap();
-    measures(run.metrics(), MetricColumn.METRICS, out);
+    Metrics metrics = run.metrics();
+    boolean hasHelpers = !Objects.equals(metrics.workers(), metrics.threads());
+    measures(
+        metrics,
+        MetricColumn.METRICS.stream()
+            .filter(column -> !hasHelpers || !OF_ALL_THREADS.contains(column.key()))
+            .toList(),
+        out);
     Metrics rolling = run.rolling();
     if (rolling != null) {
       out.heading("Now");
@@ -66,14 +84,16 @@ final class SummaryText {
   }
 
   private static void findings(Run run, Lines out) {
-    if (run.notes().stream().anyMatch(note -> note.startsWith(Run.NO_VERDICT))) {
-      out.gap();
-      out.add(Style.YELLOW, "No verdict; see the notes below.");
-    } else if (run.findings().isEmpty()) {
-      out.gap();
+    out.gap();
+    List<String> reasons = Verdict.reasons(run);
+    reasons.forEach(reason -> out.paragraph(Style.YELLOW, "", reason));
+    Verdict verdict = Verdict.of(run);
+    if (verdict == Verdict.HEALTHY) {
       out.add(
           Style.GREEN,
           run.notes().isEmpty() ? "No findings." : "No findings; see the notes below.");
+    } else if (verdict == Verdict.UNKNOWN && reasons.isEmpty()) {
+      out.paragraph(Style.YELLOW, "", Run.NO_VERDICT + "too little of the work was seen.");
     }
     var findings = new ArrayList<>(run.findings());
     findings.sort(Comparator.comparing(Finding::severity).reversed());

@@ -9,14 +9,16 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One row for each thread while they fit. Beyond that, threads with like CPU time share a row:
  * within each process, or else across the run. An odd thread thus keeps a row of its own, and so
- * does a main thread while there is room.
+ * does a main thread while there is room. Helpers always share the last row.
  */
 final class ThreadTable {
   /** How far apart a row's threads may be, as a part of the busiest thread's CPU time. */
@@ -35,13 +37,23 @@ final class ThreadTable {
     if (members.isEmpty()) {
       return;
     }
-    List<List<ThreadRow>> rows = rows(members, mostRows);
+    Map<Boolean, List<ThreadRow>> parts =
+        members.stream().collect(Collectors.partitioningBy(ThreadRow.helpersAmong(members)));
+    List<ThreadRow> helpers = Objects.requireNonNull(parts.get(true));
+    List<List<ThreadRow>> rows =
+        rows(Objects.requireNonNull(parts.get(false)), helpers.isEmpty() ? mostRows : mostRows - 1);
+    if (!helpers.isEmpty()) {
+      rows.add(helpers);
+    }
     out.heading(
-        rows.size() == members.size()
-            ? "Threads"
-            : "Threads (those with like CPU time share a row of means)");
+        rows.size() == members.size() ? "Threads" : "Threads (a row of several shows their means)");
     var table = new TextTable<>(rows);
-    table.words("Thread", ThreadRow::label);
+    table.words(
+        "Thread",
+        row ->
+            helpers.size() > 1 && row.equals(helpers)
+                ? row.size() + " helpers"
+                : ThreadRow.label(row));
     table.words("Name", row -> common(row, member -> member.thread().name()));
     if (run.nodes().size() > 1) {
       table.words("Node", row -> common(row, member -> member.node().name()));
@@ -51,7 +63,7 @@ final class ThreadTable {
     }
     for (int at = 0; at < MetricColumn.THREADS.size(); at++) {
       if (at == NUMBERS_BEFORE_PUS) {
-        table.words("Allowed", row -> common(row, member -> member.thread().allowedPus()));
+        table.words("Allowed PUs", row -> common(row, member -> member.thread().allowedPus()));
         table.words("Ran on", ThreadTable::pusUsed);
       }
       MetricColumn<ThreadRun> column = MetricColumn.THREADS.get(at);
@@ -72,7 +84,10 @@ final class ThreadTable {
     for (boolean mainApart : new boolean[] {true, false}) {
       rows.clear();
       for (int start = 0; start < members.size() && rows.size() <= mostRows; ) {
-        int end = start + members.get(start).process().threads().size();
+        int end = start + 1;
+        while (end < members.size() && members.get(end).sameProcess(members.get(start))) {
+          end++;
+        }
         if (mainApart && members.get(start).isMain()) {
           rows.add(List.of(members.get(start++)));
         }

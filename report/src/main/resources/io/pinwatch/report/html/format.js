@@ -58,3 +58,8 @@ function processLabel({ rank, pid }) {
 function threadDetail({ name, omp_thread }) {
   return joined(name, omp_thread !== undefined && `OpenMP ${omp_thread}`);
 }
+
+/** @type {(text: string, most: number) => string} */
+function shortened(text, most) {
+  return text.length <= most ? text : `${text.slice(0, most / 2)}…${text.slice(1 - most / 2)}`;
+}

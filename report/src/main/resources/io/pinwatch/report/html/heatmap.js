@@ -4,6 +4,9 @@ const HEAT_ROW = 22;
 const HEAT_HEIGHT = 560;
 const HEAT_AXIS = 48;
 
+/** Below this width, rows are labelled by their thread ids alone. */
+const HEAT_NARROW = 420;
+
 /** A thread that asked for less than this part of what the busiest did would only look like work. */
 const RESTING_SHARE = 0.01;
 
@@ -128,7 +131,11 @@ class HeatMap {
           label: "PU, core by core",
         }),
         axis({
-          ...cells(18, (at) => this.rowLabel(at)),
+          ...cells(18, (at) =>
+            this.host.clientWidth < HEAT_NARROW
+              ? String(this.usage.threads[at]?.thread.tid ?? "")
+              : this.rowLabel(at),
+          ),
           size: (_, labels) =>
             20 + 7.5 * Math.max(0, ...(labels ?? []).map((label) => label.length)),
         }),

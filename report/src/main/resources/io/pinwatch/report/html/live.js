@@ -8,6 +8,8 @@ const LONGEST_REST_MILLIS = 30000;
 
 class LiveUpdates {
   paused = false;
+  /** Why the last update failed. @type {string | undefined} */
+  trouble;
   timer = 0;
   /** Counts requests, so that a slow answer never replaces a newer one. */
   latest = 0;
@@ -25,7 +27,7 @@ class LiveUpdates {
       this.latest++;
       this.schedule(0);
     });
-    document.addEventListener("visibilitychange", () => this.schedule(0));
+    document.addEventListener("visibilitychange", () => this.schedule(0, this.trouble));
     addEventListener("nodechosen", (event) => this.load(/** @type {CustomEvent} */ (event).detail));
     this.schedule(Math.max(REFRESH_MILLIS, performance.now()));
   }
@@ -36,11 +38,11 @@ class LiveUpdates {
    */
   load(node) {
     const url = new URL(location.href);
-    url.searchParams.set("node", node.name);
+    url.searchParams.set("node", nodeLabel(node));
     history.replaceState(null, "", url);
     this.latest++;
     this.schedule(REFRESH_MILLIS);
-    if (node.processes.length === 0) this.refreshSoon();
+    if (!isLoaded(node)) this.refreshSoon();
   }
 
   /** Soon, and not at once, since more keys may follow. */
@@ -52,13 +54,15 @@ class LiveUpdates {
 
   /** @type {(millis: number, trouble?: string) => void} */
   schedule(millis, trouble) {
+    this.trouble = trouble;
     const live = "live" in this.main.dataset;
     const text = trouble ?? (!live ? "" : this.paused ? "Paused" : "Live");
     if (this.status.textContent !== text) this.status.textContent = text;
     this.status.className = trouble ? "badge warning" : "hint";
     this.pause.hidden = !live;
     clearTimeout(this.timer);
-    if (live && !this.paused && !document.hidden)
+    // A node's threads are asked for until they come, also for a job that has ended.
+    if (((live && !this.paused) || trouble) && !document.hidden)
       this.timer = setTimeout(() => this.refresh(), millis);
   }
 

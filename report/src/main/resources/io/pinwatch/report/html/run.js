@@ -14,15 +14,16 @@ function section(title, explanation, ...content) {
 class RunView {
   /** The node that is drawn. */
   chosen = new URLSearchParams(location.search).get("node");
-  /** @type {RunNode | undefined} */
-  node;
+  /** @type {RunNode[]} */
+  runNodes = [];
   redraw = () => {};
   nodes = new NodesView((name) => this.choose(name));
   machine = new MachineView();
   heatMap = new HeatMap();
   timeline = new TimelineView();
-  tables = new TablesView();
-  drawing = section("Machine", "", this.nodes.element, this.machine.element);
+  tables = new TablesView((node) => this.choose(nodeLabel(node)));
+  loading = el("p", { class: "note" }, "Loading this node's threads…");
+  drawing = section("Machine", "", this.nodes.element, this.loading, this.machine.element);
 
   /** @param {HTMLElement} article */
   constructor(article) {
@@ -32,6 +33,7 @@ class RunView {
 
   /** @type {(run: Run, columns: Columns) => void} */
   show(run, columns) {
+    this.runNodes = run.nodes;
     this.redraw = () => this.showNode(run);
     this.showNode(run);
     this.timeline.show(run.timeline ?? [], columns);
@@ -44,13 +46,15 @@ class RunView {
     this.drawing.hidden = this.heatMap.element.hidden = placed.length === 0;
     if (placed.length === 0) return;
     const node =
-      run.nodes.find((node) => [nodeLabel(node), node.name].includes(this.chosen ?? "")) ??
+      run.nodes.find((node) => nodeLabel(node) === this.chosen) ??
+      run.nodes.find((node) => node.name === this.chosen) ??
       mostWaiting(placed);
     this.chosen = nodeLabel(node);
-    this.node = node;
+
     const usage = usageOf(run, node);
     this.drawing.children[0].textContent = `Machine: ${nodeLabel(node)}`;
     this.nodes.show(run.nodes, node);
+    this.loading.hidden = isLoaded(node);
     this.machine.element.hidden = !hasPlacement(node);
     if (hasPlacement(node)) this.machine.show(usage, node);
     this.heatMap.show(usage);
@@ -61,6 +65,7 @@ class RunView {
     this.chosen = name;
     this.heatMap.zoom = undefined;
     this.redraw();
-    dispatchEvent(new CustomEvent("nodechosen", { detail: this.node }));
+    const detail = this.runNodes.find((node) => nodeLabel(node) === name);
+    dispatchEvent(new CustomEvent("nodechosen", { detail }));
   }
 }

@@ -36,10 +36,10 @@ class ScalingView {
   newCharts() {
     /** @type {(at: number) => string} */
     const tick = (at) =>
-      this.byThreads ? String(this.points[at].threads) : this.points[at].name.slice(0, 14);
+      this.byThreads ? String(this.points[at].threads) : shortened(this.points[at].name, 16);
     /** @type {ConstructorParameters<typeof LineChart>[1]} */
     const x = {
-      describe: (_, at) => `in run ${this.points[at].name.slice(0, 24)}`,
+      describe: (_, at) => `in run ${shortened(this.points[at].name, 32)}`,
       axis: {
         label: this.byThreads ? "Threads, on a logarithmic scale" : "Run",
         splits: (plot) => Array.from(plot.data[0]),

@@ -25,6 +25,8 @@ const NODE_SHARE = column(
   "Its part of the job's CPU time on the node.",
 );
 
+const SOURCE = column("source", "Source", "TEXT", "The file and line where the region starts.");
+
 class TablesView {
   topology = new Tree(
     "Software topology",
@@ -45,6 +47,11 @@ class TablesView {
   trees = [this.topology, this.byPu, this.byThread, this.regions];
   element = section("Tables", "", ...this.trees.map((tree) => tree.element));
 
+  /** @param {(node: RunNode) => void} load fetches a node's threads */
+  constructor(load) {
+    this.load = load;
+  }
+
   /** @type {(run: Run, columns: Columns) => void} */
   show(run, columns) {
     const threads = run.nodes.flatMap((node) =>
@@ -53,19 +60,24 @@ class TablesView {
     const placed = threads.some((thread) => thread.pus);
     const timed = threads.some((thread) => thread.cpu_seconds !== undefined);
     const regions = run.regions ?? [];
+    const missing = run.nodes.filter((node) => !isLoaded(node)).length;
     /** @type {[Tree, boolean, () => Table][]} */
     const tables = [
-      [this.topology, timed, () => topologyTable(run, threads, columns)],
+      [this.topology, timed, () => topologyTable(run, threads, columns, this.load)],
       [
         this.byPu,
         run.nodes.some(hasPlacement),
         () => puTable(run, timed ? columns.threads.filter(isCpuTime) : []),
       ],
-      [this.byThread, placed, () => threadTable(run, threads, columns)],
+      [this.byThread, placed, () => threadTable(run, threads, columns, this.load)],
       [this.regions, regions.length > 0, () => regionTable(regions, columns)],
     ];
     for (const [tree, known, table] of tables) {
       tree.element.hidden = !known;
+      tree.noMatch =
+        missing === 0 || tree === this.regions
+          ? "No row matches."
+          : `No row matches, but the threads of ${counted(missing, "node")} are not loaded.`;
       if (known) tree.show(table);
     }
     this.element.hidden = !tables.some(([, known]) => known);
@@ -95,15 +107,17 @@ function row(label, detail, values, children, open) {
 
 /**
  * Nodes and their processes, above the given rows for threads.
- * @type {(run: Run, threadRow: (thread: ThreadRun, node: RunNode) => Row) => Row[]}
+ * @type {(run: Run, load: (node: RunNode) => void, threadRow: (thread: ThreadRun, node: RunNode) => Row) => Row[]}
  */
-function processRows(run, threadRow) {
+function processRows(run, load, threadRow) {
   const open = (run.metrics.threads ?? Infinity) <= 32 || undefined;
   const values = (/** @type {Metrics} */ metrics) => ({
     ...metrics,
     active_ratio: metrics.activity_ratio,
   });
   return run.nodes.map((node) => {
+    const offer =
+      !isLoaded(node) && (() => [{ ...row("Load its threads", "", {}), action: () => load(node) }]);
     const processes = () =>
       node.processes.map((process) => {
         const detail = joined(
@@ -115,7 +129,7 @@ function processRows(run, threadRow) {
           processLabel(process),
           detail,
           values(process.metrics),
-          process.threads.length > 0 && threads,
+          offer || (process.threads.length > 0 && threads),
           open,
         );
       });
@@ -124,14 +138,14 @@ function processRows(run, threadRow) {
       `Node ${node.name}`,
       node.pod,
       nodeValues,
-      node.processes.length > 0 && processes,
+      node.processes.length > 0 ? processes : offer,
       open,
     );
   });
 }
 
-/** @type {(run: Run, threads: ThreadRun[], columns: Columns) => Table} */
-function topologyTable(run, threads, columns) {
+/** @type {(run: Run, threads: ThreadRun[], columns: Columns, load: (node: RunNode) => void) => Table} */
+function topologyTable(run, threads, columns, load) {
   const balance = columns.metrics.filter(({ key }) => key === "load_balance");
   return {
     title: "Node, process, thread",
@@ -146,7 +160,9 @@ function topologyTable(run, threads, columns) {
         run.nodes.map((node) => node.metrics),
       ),
     ],
-    rows: processRows(run, (thread) => row(`Thread ${thread.tid}`, threadDetail(thread), thread)),
+    rows: processRows(run, load, (thread) =>
+      row(`Thread ${thread.tid}`, threadDetail(thread), thread),
+    ),
   };
 }
 
@@ -213,8 +229,8 @@ function puTable(run, cpuTime) {
   return { title: "Node, core, PU, thread", columns: [PARENT_SHARE, NODE_SHARE, ...cpuTime], rows };
 }
 
-/** @type {(run: Run, threads: ThreadRun[], columns: Columns) => Table} */
-function threadTable(run, threads, columns) {
+/** @type {(run: Run, threads: ThreadRun[], columns: Columns, load: (node: RunNode) => void) => Table} */
+function threadTable(run, threads, columns, load) {
   /** @type {(thread: ThreadRun, node: RunNode) => Row} */
   const threadRow = (thread, node) => {
     const visited = thread.pus ?? [];
@@ -253,7 +269,7 @@ function threadTable(run, threads, columns) {
       PARENT_SHARE,
       ...knownColumns([ALLOWED_PUS], threads),
     ],
-    rows: processRows(run, threadRow),
+    rows: processRows(run, load, threadRow),
   };
 }
 
@@ -266,9 +282,20 @@ function regionTable(regions, columns) {
     column("invoker", "Invoker", "TEXT", "Whether the program or the runtime calls its code."),
     column("address", "Address", "TEXT", "Where its code starts."),
   ];
+  // A column of its own, since a long name would push it out of the first.
+  const rows = regions.map((region) =>
+    row(
+      region.function,
+      region.location,
+      region.location ? { ...region, source: region.location.split("/").at(-1) } : region,
+    ),
+  );
   return {
     title: "Region",
-    columns: knownColumns([...columns.regions, ...details], regions),
-    rows: regions.map((region) => row(region.function, region.location, region)),
+    columns: knownColumns(
+      [SOURCE, ...columns.regions, ...details],
+      rows.map(({ values }) => values),
+    ),
+    rows,
   };
 }

@@ -25,6 +25,7 @@ class Tree {
   /** The path of the row that the keys act on. */
   current = "";
   id = uniqueId();
+  noMatch = "";
 
   /**
    * @param {string} title
@@ -105,15 +106,21 @@ class Tree {
       // A reused pid or tid gives two rows one label.
       const path = `${parent}/${row.label}${seen.has(row.label) ? this.lines.length : ""}`;
       seen.add(row.label);
-      const sought =
-        query !== "" && !`${row.label} ${row.detail ?? ""}`.toLowerCase().includes(query);
       const chosen = this.toggled.get(path) ?? this.allOpen;
-      const open = row.children && (chosen ?? (sought || (row.open ?? rows.length === 1)));
-      const count = this.lines.push({ row, path, parent, level, open });
-      if (row.children && (open || sought))
-        this.addLines(row.children(), path, level + 1, sought ? query : "");
-      if (sought && this.lines.length === count) this.lines.pop();
-      else if (!open) this.lines.length = count;
+      /** @type {Line} */
+      const line = { row, path, parent, level };
+      const count = this.lines.push(line);
+      // Matches below come first, since a main thread has its process's id.
+      if (query && row.children) this.addLines(row.children(), path, level + 1, query);
+      if (this.lines.length > count) {
+        line.open = chosen ?? true;
+        if (!line.open) this.lines.length = count;
+      } else if (query && !`${row.label} ${row.detail ?? ""}`.toLowerCase().includes(query)) {
+        this.lines.pop();
+      } else if (row.children) {
+        line.open = chosen ?? row.open ?? rows.length === 1;
+        if (line.open) this.addLines(row.children(), path, level + 1, "");
+      }
     }
   }
 
@@ -160,7 +167,8 @@ class Tree {
         {},
         space(first),
         drawn.map((line, at) => this.line(line, first + at)),
-        !lines.length && el("tr", {}, el("th", { class: "hint" }, "No row matches.")),
+        !lines.length &&
+          el("tr", {}, el("td", { class: "hint text empty", colspan: 99 }, this.noMatch)),
         space(lines.length - first - drawn.length),
       ),
     ]);
@@ -203,6 +211,7 @@ class Tree {
       {
         id: `${this.id}-${at}`,
         "data-line": at,
+        class: row.action && "action",
         "aria-rowindex": at + 2,
         "aria-level": level,
         "aria-expanded": open !== undefined && String(open),
@@ -233,6 +242,7 @@ class Tree {
   /** @param {Line} line */
   toggle(line) {
     this.current = line.path;
+    line.row.action?.();
     if (line.open !== undefined) this.toggled.set(line.path, !line.open);
     this.layOut();
   }
@@ -242,7 +252,7 @@ class Tree {
     const at = this.lines.findIndex((line) => line.path === this.current);
     const line = this.lines[at];
     const toggles = ["Enter", " ", line?.open ? "ArrowLeft" : "ArrowRight"].includes(event.key);
-    if (line?.open !== undefined && toggles) {
+    if (toggles && (line?.open !== undefined || (line?.row.action && event.key !== "ArrowRight"))) {
       event.preventDefault();
       this.toggle(line);
     } else if (line && event.key === "ArrowLeft") {

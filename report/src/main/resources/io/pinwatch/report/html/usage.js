@@ -87,6 +87,14 @@ function isCrowded(pu) {
   return pu.threads > 1 && (pu.queue ?? 0) >= CROWDED_QUEUE;
 }
 
+/**
+ * The page of a large job holds only some nodes' threads.
+ * @type {(node: RunNode) => boolean}
+ */
+function isLoaded(node) {
+  return !node.metrics.threads || node.processes.some((process) => process.threads.length > 0);
+}
+
 /** @type {(node: RunNode) => boolean} */
 function hasPlacement(node) {
   return (

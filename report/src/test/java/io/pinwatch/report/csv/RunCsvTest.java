@@ -5,25 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.report.SampleRuns;
 import io.pinwatch.report.csv.RunCsv.Table;
+import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunCsvTest {
   private static Map<String, String> firstRow(String saved, Table table) throws IOException {
+    return rows(List.of(SampleRuns.of(saved)), table).getFirst();
+  }
+
+  private static List<Map<String, String>> rows(List<Run> runs, Table table) throws IOException {
     var csv = new StringBuilder();
-    RunCsv.write(List.of(SampleRuns.of(saved)), table, csv);
-    var row =
-        CSVParser.parse(csv.toString(), CSVFormat.DEFAULT.builder().setHeader().get())
-            .getRecords()
-            .getFirst();
-    assertThat(row.isConsistent()).isTrue();
-    return row.toMap();
+    RunCsv.write(runs, table, csv);
+    List<CSVRecord> rows =
+        CSVParser.parse(csv.toString(), CSVFormat.DEFAULT.builder().setHeader().get()).getRecords();
+    assertThat(rows).allMatch(CSVRecord::isConsistent);
+    return rows.stream().map(CSVRecord::toMap).toList();
   }
 
   @ParameterizedTest
@@ -49,5 +53,14 @@ class RunCsvTest {
   void runsWithoutThreadsGiveTheirRegions() {
     assertThat(Table.bestFor(List.of(SampleRuns.scaled(2)))).isEqualTo(Table.REGIONS);
     assertThat(Table.bestFor(List.of(SampleRuns.of(FULL)))).isEqualTo(Table.THREADS);
+  }
+
+  @Test
+  void downloadsHoldWhatAComparisonShows() throws IOException {
+    List<Run> runs = List.of(SampleRuns.scaled(2), SampleRuns.scaled(8));
+    assertThat(rows(runs, Table.RUNS).getLast())
+        .containsEntry("compared_threads", "8")
+        .containsEntry("compared_seconds", "11.0");
+    assertThat(rows(runs, Table.REGIONS).getLast()).containsEntry("scaling_efficiency", "0.25");
   }
 }

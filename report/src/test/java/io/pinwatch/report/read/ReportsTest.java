@@ -231,4 +231,18 @@ class ReportsTest {
         .doesNotContain(Kind.IMBALANCE);
     assertThat(Reports.read("x", Upload.of(page, lenient).getFirst().body())).isEqualTo(judged);
   }
+
+  @Test
+  void runsOfOneNameAreLabelledByTheirFiles() throws IOException {
+    List<Path> paths =
+        List.of(
+            write("a.json", SampleRuns.FULL),
+            write("b.json", SampleRuns.FULL),
+            write("c.txt", TOPOLOGY),
+            write("d.html", html(BY_PU)),
+            results("e"));
+    assertThat(Reports.readLabelled(paths, Thresholds.DEFAULTS))
+        .extracting(run -> run.name().replace(folder + "/", ""))
+        .containsExactly("a.json: solver", "b.json: solver", "c.txt: heat", "e: heat");
+  }
 }

@@ -103,4 +103,32 @@ class RunTextTest {
         .contains("6.3%", "First to stop scaling: reduce b.c:9");
     assertThat(text(scaled(1))).doesNotContain("Speedup");
   }
+
+  @Test
+  void helpersShareARowAndStayOutOfTheMapAndTheMeasures() {
+    String text =
+        text(
+            SampleRuns.of(
+                """
+      {"format_version":1,"runs":[{"name":"lmp","metrics":{"threads":4,"workers":1,"activity_ratio":0.18},"nodes":[{"name":"n","processes":[
+      {"pid":1,"threads":[{"tid":1,"name":"mpirun","cpu_seconds":0.03,"pus":[{"pu":0,"share":1}]},{"tid":2,"name":"mpirun","cpu_seconds":0.01}]},
+      {"pid":3,"rank":0,"threads":[{"tid":3,"name":"lmp","cpu_seconds":9,"pus":[{"pu":0,"share":1}]}]},
+      {"pid":4,"rank":1,"threads":[{"tid":4,"name":"lmp","cpu_seconds":0.01,"pus":[{"pu":1,"share":1}]}]}]}]}]}"""));
+    assertThat(text)
+        .containsPattern("2 helpers +mpirun +pid 1 +20.0 ms")
+        .containsOnlyOnce("mpirun")
+        .contains("3 rank 0 lmp  ███ ·", "4 rank 1 lmp  ·   ███")
+        .doesNotContain("Activity");
+    assertThat(text.indexOf("PU ")).isEqualTo(text.indexOf("PU is a hardware thread"));
+  }
+
+  @Test
+  void whatCouldNotBeJudgedIsNeverCalledHealthy() {
+    Run clean = SampleRuns.of(FULL).withFindings(List.of());
+    assertThat(text(clean)).contains("No findings");
+    assertThat(text(clean.withNote(Run.NO_VERDICT + "it was short.")))
+        .containsSubsequence("No verdict: it was short.", "Wall time")
+        .containsOnlyOnce("it was short")
+        .doesNotContain("No findings");
+  }
 }

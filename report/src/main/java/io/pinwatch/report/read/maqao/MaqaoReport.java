@@ -57,6 +57,10 @@ public final class MaqaoReport {
         "this is no saved run, and has no MAQAO table with its header row (Software Topology, PU-centered, thread-centered or OpenMP regions)");
   }
 
+  public int runCount() {
+    return runs.size();
+  }
+
   /** The runs, not yet measured. */
   public List<Run> runs() {
     return Comparison.withScalingEfficiency(
