@@ -45,24 +45,15 @@ public final class Diagnosis {
                 ProcessRun process = processes.get(index);
                 processes.set(
                     index,
-                    new ProcessRun(
-                        process.pid(),
-                        process.rank(),
-                        process.name(),
-                        MetricsCalculator.of(new SumCalculator(groups).ofProcess()),
-                        null,
-                        process.threads()));
+                    process
+                        .withMetrics(MetricsCalculator.of(new SumCalculator(groups).ofProcess()))
+                        .withRolling(null));
               });
       nodes.add(
-          new Node(
-              node.name(),
-              node.pod(),
-              node.allocation(),
-              MetricsCalculator.of(sums.get(i)),
-              null,
-              node.pus(),
-              processes));
+          node.withMetrics(MetricsCalculator.of(sums.get(i)))
+              .withRolling(null)
+              .withProcesses(processes));
     }
-    return run.withNodes(nodes, MetricsCalculator.of(SumMerger.of(sums)));
+    return run.withNodes(nodes).withMetrics(MetricsCalculator.of(SumMerger.of(sums)));
   }
 }

@@ -30,8 +30,8 @@ final class IdleAllocation implements JobRule {
     }
     int workingNodes = (int) nodes.stream().filter(node -> usedCores(node) > 0).count();
     boolean idleNodes = workingNodes > 0 && workingNodes * 2 <= allNodes;
-    FindingBuilder draft =
-        new FindingBuilder(idleNodes ? Cause.IDLE_NODES : Cause.TOO_FEW_THREADS)
+    FindingDraft draft =
+        new FindingDraft(idleNodes ? Cause.IDLE_NODES : Cause.TOO_FEW_THREADS)
             .evidence("allocated_cores", cores)
             .evidence("used_cores", used)
             .evidence("nodes", allNodes)

@@ -69,8 +69,8 @@ final class LowActivity implements JobRule {
     return Optional.empty();
   }
 
-  private static FindingBuilder draft(Cause cause, PeerSums peers, double active) {
-    return new FindingBuilder(cause)
+  private static FindingDraft draft(Cause cause, PeerSums peers, double active) {
+    return new FindingDraft(cause)
         .evidence("active_ratio", active)
         .evidence("peers", peers.getCpu().getCount());
   }

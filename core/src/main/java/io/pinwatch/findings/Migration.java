@@ -5,6 +5,7 @@ import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Severity;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.Optional;
@@ -34,7 +35,7 @@ final class Migration implements NodeRule {
     // A thread that lives for moments makes a high rate out of a single move.
     double shortLife = groups.activity().span() / 2;
     IntPredicate steady = worker -> usage.isBusy(worker) && usage.life[worker] >= shortLife;
-    if (ThreadUsage.sum(usage.coreChanges, groups.workers()) == 0) {
+    if (!(ThreadUsage.sum(usage.of(ThreadCounter.CORE_CHANGES), groups.workers()) > 0)) {
       return Optional.empty();
     }
     int[] rebound =
@@ -43,7 +44,8 @@ final class Migration implements NodeRule {
             steady.and(
                 worker ->
                     isPinned(groups, worker)
-                        && usage.coreChanges[worker] >= limits.coreChanges() * usage.life[worker]));
+                        && usage.of(ThreadCounter.CORE_CHANGES)[worker]
+                            >= limits.coreChanges() * usage.life[worker]));
     if (rebound.length > 0) {
       return moving(
           Cause.REBINDING,
@@ -56,8 +58,8 @@ final class Migration implements NodeRule {
         ThreadUsage.filter(groups.peers(), steady.and(worker -> !isPinned(groups, worker)));
     double life = ThreadUsage.sum(usage.life, peers);
     boolean often =
-        ThreadUsage.sum(usage.coreChanges, peers) >= limits.coreChanges() * life
-            || ThreadUsage.sum(usage.numaChanges, peers) >= NUMA_CHANGES * life;
+        ThreadUsage.sum(usage.of(ThreadCounter.CORE_CHANGES), peers) >= limits.coreChanges() * life
+            || ThreadUsage.sum(usage.of(ThreadCounter.NUMA_CHANGES), peers) >= NUMA_CHANGES * life;
     double wait = ThreadUsage.sum(usage.wait, peers);
     if (peers.length == 0
         || !often
@@ -75,9 +77,12 @@ final class Migration implements NodeRule {
   private static Optional<Finding> moving(
       Cause cause, int[] threads, ThreadUsage usage, String why, String fix) {
     double life = ThreadUsage.sum(usage.life, threads);
-    double coreRate = ThreadUsage.sum(usage.coreChanges, threads) / life;
-    double numaRate = ThreadUsage.sum(usage.numaChanges, threads) / life;
-    return new FindingBuilder(cause)
+    double coreRate = ThreadUsage.sum(usage.of(ThreadCounter.CORE_CHANGES), threads) / life;
+    double numaRate =
+        usage.has(ThreadCounter.NUMA_CHANGES)
+            ? ThreadUsage.sum(usage.of(ThreadCounter.NUMA_CHANGES), threads) / life
+            : 0;
+    return new FindingDraft(cause)
         .evidence("threads", threads.length)
         .evidence("core_changes_per_second", coreRate)
         .evidence("numa_changes_per_second", numaRate)
@@ -103,7 +108,7 @@ final class Migration implements NodeRule {
     double stays = ThreadUsage.sum(usage.samePu, peers) / cpu;
     boolean coresKnown =
         groups.activity().place().topology().pus().stream().allMatch(pu -> pu.core() != null);
-    FindingBuilder draft = new FindingBuilder(Cause.UNPINNED).evidence("threads", peers.length);
+    FindingDraft draft = new FindingDraft(Cause.UNPINNED).evidence("threads", peers.length);
     if (offCore >= OFF_CORE && coresKnown) {
       return draft
           .evidence("off_core_ratio", offCore)
@@ -152,7 +157,7 @@ final class Migration implements NodeRule {
       return Optional.empty();
     }
     double offCore = ThreadUsage.sum(usage.offCore, wandering) / wandering.length;
-    return new FindingBuilder(Cause.UNPINNED)
+    return new FindingDraft(Cause.UNPINNED)
         .evidence("threads", wandering.length)
         .evidence("off_core_ratio", offCore)
         .saying(

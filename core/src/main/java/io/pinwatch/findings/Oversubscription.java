@@ -132,10 +132,10 @@ final class Oversubscription implements NodeRule {
   }
 
   /** The waste is the wait, up to the PUs that could have served it. */
-  private static FindingBuilder draft(
+  private static FindingDraft draft(
       Cause cause, ContendingThreads contending, double servingPus, Thresholds limits) {
     Activity activity = contending.groups.activity();
-    return new FindingBuilder(cause)
+    return new FindingDraft(cause)
         .criticalIf(contending.waitRatio() >= limits.waitCritical())
         .evidence("wait_ratio", contending.waitRatio())
         .evidence("waiting_threads", contending.atOnce().length)

@@ -46,8 +46,8 @@ final class RegionImbalance {
             + (Double.isNaN(overhead) ? "part" : Phrases.percent(overhead))
             + " of it ";
     String gain = " would make the run up to " + Phrases.percent(speedup - 1) + " faster.";
-    FindingBuilder draft =
-        new FindingBuilder(Cause.REGION)
+    FindingDraft draft =
+        new FindingDraft(Cause.REGION)
             .evidence("global_speedup", speedup)
             .evidence("overhead", overhead)
             .evidence("instance_seconds", instance)

@@ -42,7 +42,7 @@ final class RemoteMemory implements NodeRule {
       double memoryShare = bytes.applyAsDouble(node.getKey()) / allBytes;
       double cpuShare = node.getValue() / allCpu;
       if (memoryShare - cpuShare >= limits.remoteMemory()) {
-        return new FindingBuilder(Cause.FIRST_TOUCH)
+        return new FindingDraft(Cause.FIRST_TOUCH)
             .evidence("numa_node", node.getKey())
             .evidence("memory_ratio", memoryShare)
             .evidence("cpu_ratio", cpuShare)

@@ -8,7 +8,6 @@ import io.pinwatch.run.Kind;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Severity;
 import io.pinwatch.wire.ActivitySums;
-import io.pinwatch.wire.FindingRecord;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -106,8 +105,7 @@ public final class Rules {
     record Located(Finding finding, String node) {}
     var byCause = new EnumMap<Cause, List<Located>>(Cause.class);
     for (int node = 0; node < nodes.size(); node++) {
-      for (FindingRecord record : nodes.get(node).getFindingsList()) {
-        Finding finding = Finding.of(record);
+      for (Finding finding : Finding.allOf(nodes.get(node).getFindingsList())) {
         byCause
             .computeIfAbsent(finding.cause(), _ -> new ArrayList<>())
             .add(new Located(finding, names.get(node)));
@@ -126,7 +124,7 @@ public final class Rules {
       merged.add(
           finding.wastedCoreSeconds() == null
               ? finding
-              : finding.withWaste(
+              : finding.withWastedCoreSeconds(
                   alike.stream().mapToDouble(located -> located.finding().wasteOrZero()).sum()));
     }
     return merged;

@@ -46,7 +46,7 @@ final class SmtSharing implements NodeRule {
     if (idle <= 0) {
       return Optional.empty();
     }
-    return new FindingBuilder(Cause.PACKED)
+    return new FindingDraft(Cause.PACKED)
         .evidence("shared_cores", shared)
         .evidence("idle_cores", idle)
         .evidence("workers", groups.workers().length)

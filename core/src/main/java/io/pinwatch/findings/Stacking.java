@@ -58,7 +58,7 @@ final class Stacking implements NodeRule {
             : processes.size() > 1 ? Cause.OVERLAP : Cause.NARROW_MASK;
     Advice advice = Advice.to(groups, stacked[0]);
     double waitRatio = 1 - (double) pus.size() / stacked.length;
-    return new FindingBuilder(cause)
+    return new FindingDraft(cause)
         .criticalIf(waitRatio >= limits.waitCritical())
         .evidence("waiting_threads", stacked.length)
         .evidence("shared_pus", pus.size())

@@ -40,7 +40,7 @@ final class Throttling implements NodeRule {
     if (demand < Rules.STEADY_DEMAND) {
       return Optional.empty();
     }
-    return new FindingBuilder(Cause.QUOTA)
+    return new FindingDraft(Cause.QUOTA)
         .criticalIf(share(worst) >= 2 * limits.throttledPeriods())
         .evidence("throttled_period_ratio", share(worst))
         .evidence("limit_pus", worst.getLimitPus())

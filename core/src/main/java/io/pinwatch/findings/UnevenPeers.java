@@ -36,8 +36,8 @@ record UnevenPeers(Spread spread, boolean useful) {
     return null;
   }
 
-  FindingBuilder draft(Cause cause, boolean timed) {
-    return new FindingBuilder(cause)
+  FindingDraft draft(Cause cause, boolean timed) {
+    return new FindingDraft(cause)
         .evidence(useful ? "useful_load_balance" : "load_balance", Spreads.balance(spread))
         .evidence("peers", spread.getCount())
         .evidence("least_to_most_ratio", spread.getMin() / spread.getMax())

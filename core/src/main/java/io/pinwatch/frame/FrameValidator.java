@@ -1,6 +1,7 @@
 package io.pinwatch.frame;
 
 import io.pinwatch.regions.RegionLimits;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
@@ -8,7 +9,6 @@ import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.ProcessSample;
 import io.pinwatch.wire.Quota;
-import io.pinwatch.wire.Scheduler;
 import io.pinwatch.wire.Switches;
 import io.pinwatch.wire.ThreadColumns;
 import java.util.ArrayList;
@@ -57,13 +57,14 @@ final class FrameValidator {
   private static void checkJob(JobSample job, long uptime) {
     JobIdentity identity = job.getIdentity();
     require(!identity.getId().isEmpty(), "a job has no id");
-    require(identity.getScheduler() != Scheduler.UNRECOGNIZED, "a job has an unknown scheduler");
+
     checkTexts(identity.getId(), identity.getUser(), identity.getNamespace(), job.getPod());
     require(
         within(job.getSince(), 0, uptime) && within(job.getCpu(), 0, MAX_COUNT),
         "a job's times are out of range");
     require(
         job.getDeclaredPus() >= 0 && job.getDeclaredNodes() >= 0, "a job declares a negative size");
+    checkTexts(job.getUnsampledReason());
     PuSet.parse(job.getAllocation());
     for (Quota quota : job.getQuotasList()) {
       require(
@@ -71,6 +72,7 @@ final class FrameValidator {
     }
     for (ProcessSample process : job.getProcessesList()) {
       checkTexts(process.getName(), process.getStep());
+      process.getRuntimesList().forEach(FrameValidator::checkTexts);
       require(
           within(process.getPid(), 1, MAX_TID) && within(process.getStart(), 0, uptime),
           "a process's id or start is out of range");
@@ -96,11 +98,9 @@ final class FrameValidator {
     checkRange(table, ThreadColumn.END, ThreadRows.UNKNOWN, uptime);
     checkRange(table, ThreadColumn.NAME, ThreadRows.UNKNOWN, columns.getNamesCount() - 1L);
     checkRange(table, ThreadColumn.MASK, ThreadRows.ONLY_LAST_PU, columns.getMasksCount() - 1L);
-    checkRange(table, ThreadColumn.CPU, 0, MAX_COUNT);
-    checkRange(table, ThreadColumn.WAIT, ThreadRows.UNKNOWN, MAX_COUNT);
-    checkRange(table, ThreadColumn.MIGRATIONS, ThreadRows.UNKNOWN, MAX_TIME);
     checkRange(table, ThreadColumn.LAST_PU, ThreadRows.UNKNOWN, PuSet.MAX_PUS - 1);
-    checkRange(table, ThreadColumn.LONGEST_STAY, 0, uptime);
+    checkRange(table, ThreadColumn.LONGEST_STAY, ThreadRows.UNKNOWN, uptime);
+    checkCounters(rows.counters(), rows.size());
     for (int row = 0; row < table.size(); row++) {
       require(
           table.get(row, ThreadColumn.MASK) != ThreadRows.ONLY_LAST_PU
@@ -108,6 +108,19 @@ final class FrameValidator {
           "a thread is bound to an unknown PU");
     }
     return rows;
+  }
+
+  private static void checkCounters(CounterColumns counters, int rows) {
+    require(
+        rows == 0 || counters.present().contains(ThreadCounter.CPU),
+        "its threads have no CPU time");
+    for (ThreadCounter counter : counters.present()) {
+      long min = counter == ThreadCounter.CPU ? 0 : ThreadRows.UNKNOWN;
+      long max = counter.unit == ThreadCounter.Unit.MICROSECONDS ? MAX_COUNT : MAX_TIME;
+      for (int row = 0; row < rows; row++) {
+        checkRange(counter, counters.get(row, counter), min, max);
+      }
+    }
   }
 
   private static void checkSwitches(Switches switches, int threads) {
@@ -147,17 +160,15 @@ final class FrameValidator {
   private static void checkRange(
       LongTable<ThreadColumn> table, ThreadColumn column, long min, long max) {
     for (int row = 0; row < table.size(); row++) {
-      if (!within(table.get(row, column), min, max)) {
-        throw new IllegalArgumentException(
-            "a thread's "
-                + column.name().toLowerCase(Locale.ROOT)
-                + " is "
-                + table.get(row, column)
-                + ", not from "
-                + min
-                + " to "
-                + max);
-      }
+      checkRange(column, table.get(row, column), min, max);
+    }
+  }
+
+  private static void checkRange(Enum<?> column, long value, long min, long max) {
+    if (!within(value, min, max)) {
+      throw new IllegalArgumentException(
+          "a thread's %s is %s, not from %s to %s"
+              .formatted(column.name().toLowerCase(Locale.ROOT), value, min, max));
     }
   }
 

@@ -44,9 +44,15 @@ public final class LongTable<C extends Enum<C>> {
     size = rows;
   }
 
-  /** Fills a column from the wire. */
+  /** Fills a column from the wire. A missing one is unknown throughout. */
   void decode(C column, ByteString values) {
-    DeltaCoding.decodeInto(cells, column.ordinal(), width, size, values);
+    if (values.isEmpty()) {
+      for (int row = 0; row < size; row++) {
+        set(row, column, ThreadRows.UNKNOWN);
+      }
+    } else {
+      DeltaCoding.decodeInto(cells, column.ordinal(), width, size, values);
+    }
   }
 
   public long get(int row, C column) {

@@ -3,7 +3,7 @@ package io.pinwatch.frame;
 import com.google.protobuf.ByteString;
 import io.pinwatch.wire.ThreadColumns;
 
-/** The columns of {@link ThreadColumns}, which frame.proto describes. */
+/** The columns of {@link ThreadColumns}, besides the counters. frame.proto describes them. */
 public enum ThreadColumn {
   PROCESS,
   TID,
@@ -11,9 +11,7 @@ public enum ThreadColumn {
   END,
   NAME,
   MASK,
-  CPU,
-  WAIT,
-  MIGRATIONS,
+
   LAST_PU,
   LONGEST_STAY;
 
@@ -25,9 +23,6 @@ public enum ThreadColumn {
       case END -> columns.getEnd();
       case NAME -> columns.getName();
       case MASK -> columns.getMask();
-      case CPU -> columns.getCpu();
-      case WAIT -> columns.getWait();
-      case MIGRATIONS -> columns.getMigrations();
       case LAST_PU -> columns.getLastPu();
       case LONGEST_STAY -> columns.getLongestStay();
     };
@@ -41,9 +36,6 @@ public enum ThreadColumn {
       case END -> columns.setEnd(values);
       case NAME -> columns.setName(values);
       case MASK -> columns.setMask(values);
-      case CPU -> columns.setCpu(values);
-      case WAIT -> columns.setWait(values);
-      case MIGRATIONS -> columns.setMigrations(values);
       case LAST_PU -> columns.setLastPu(values);
       case LONGEST_STAY -> columns.setLongestStay(values);
     };

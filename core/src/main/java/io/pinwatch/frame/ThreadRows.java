@@ -1,22 +1,29 @@
 package io.pinwatch.frame;
 
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.ThreadColumns;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job's threads as rows, and their translation to and from the columns on the wire. */
 public final class ThreadRows {
-  public static final long UNKNOWN = -1;
+  public static final long UNKNOWN = CounterColumns.UNKNOWN;
   static final long ONLY_LAST_PU = -2;
   private static final ThreadColumn[] COLUMNS = ThreadColumn.values();
-  private static final long FINE_MICROS = 100_000;
 
   private final LongTable<ThreadColumn> table;
+  private final CounterColumns counters;
   private final Dictionary<String> names = new Dictionary<>();
   private final Dictionary<PuSet> masks = new Dictionary<>();
 
   public ThreadRows(int capacity) {
-    table = new LongTable<>(COLUMNS, capacity);
+    this(capacity, new CounterColumns(capacity));
+  }
+
+  private ThreadRows(int capacity, CounterColumns counters) {
+    this.table = new LongTable<>(COLUMNS, capacity);
+    this.counters = counters;
   }
 
   /**
@@ -25,7 +32,13 @@ public final class ThreadRows {
    * @throws IllegalArgumentException if their lengths are wrong, or a dictionary is
    */
   public static ThreadRows decode(ThreadColumns columns) {
-    var rows = new ThreadRows(columns.getCount());
+    var rows =
+        new ThreadRows(
+            columns.getCount(),
+            CounterCoding.ROUNDED.decode(
+                List.of(columns.getCpu(), columns.getWait(), columns.getMigrations()),
+                columns.getCountersList(),
+                columns.getCount()));
     columns.getNamesList().forEach(rows.names::indexOf);
     columns.getMasksList().forEach(mask -> rows.masks.indexOf(PuSet.parse(mask)));
     if (rows.names.values().size() != columns.getNamesCount()
@@ -36,10 +49,6 @@ public final class ThreadRows {
     for (ThreadColumn column : COLUMNS) {
       rows.table.decode(column, column.in(columns));
     }
-    for (int row = 0; row < rows.size(); row++) {
-      rows.table.set(row, ThreadColumn.CPU, micros(rows.table.get(row, ThreadColumn.CPU)));
-      rows.table.set(row, ThreadColumn.WAIT, micros(rows.table.get(row, ThreadColumn.WAIT)));
-    }
     return rows;
   }
 
@@ -47,24 +56,18 @@ public final class ThreadRows {
     var columns = ThreadColumns.newBuilder().setCount(size()).addAllNames(names.values());
     masks.values().forEach(mask -> columns.addMasks(mask.toString()));
     for (ThreadColumn column : COLUMNS) {
-      boolean time = column == ThreadColumn.CPU || column == ThreadColumn.WAIT;
-      column.set(
-          columns,
-          DeltaCoding.encode(
-              size(), row -> time ? onWire(table.get(row, column)) : table.get(row, column)));
+      column.set(columns, DeltaCoding.encode(size(), row -> table.get(row, column)));
     }
-    return columns.build();
+    CounterCoding coding = CounterCoding.ROUNDED;
+    return columns
+        .setCpu(coding.encode(counters, ThreadCounter.CPU, size()))
+        .setWait(coding.encode(counters, ThreadCounter.WAIT, size()))
+        .setMigrations(coding.encode(counters, ThreadCounter.MIGRATIONS, size()))
+        .addAllCounters(coding.encodeOthers(counters, size()))
+        .build();
   }
 
-  private static long onWire(long micros) {
-    return micros < FINE_MICROS ? micros : FINE_MICROS + (micros - FINE_MICROS + 500) / 1000;
-  }
-
-  private static long micros(long onWire) {
-    return onWire < FINE_MICROS ? onWire : FINE_MICROS + (onWire - FINE_MICROS) * 1000;
-  }
-
-  /** Appends a thread; its other columns are then set through {@link #table}. */
+  /** Appends a thread; the rest is then set through {@link #table} and {@link #counters}. */
   public int add(@Nullable String name, @Nullable PuSet mask, int lastPu) {
     int row = table.addRow();
     table.set(row, ThreadColumn.NAME, name == null ? UNKNOWN : names.indexOf(name));
@@ -79,6 +82,10 @@ public final class ThreadRows {
 
   public LongTable<ThreadColumn> table() {
     return table;
+  }
+
+  public CounterColumns counters() {
+    return counters;
   }
 
   public int size() {

@@ -1,6 +1,7 @@
 package io.pinwatch.measure;
 
 import io.pinwatch.regions.Efficiencies;
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.wire.ActivitySums;
@@ -29,15 +30,13 @@ public final class MetricsCalculator {
         sums.getThreads(),
         sums.hasCpu() || sums.getWorkers() > 0 ? Integer.valueOf(sums.getWorkers()) : null,
         sums.hasWall() ? sums.getWall() : null,
-        sums.hasCpu() ? sums.getCpu() : null,
-        sums.hasWait() ? sums.getWait() : null,
+        Counters.of(counter -> CounterSums.get(sums, counter)),
         comparable ? known(Spreads.balance(peers.getCpu())) : null,
         ratio(sums.getActivity()),
         ratio(sums.getStability()),
         sums.hasCpu() ? known(sums.getCpu() / sums.getWall()) : null,
         ratio(sums.getWaiting()),
         ratio(sums.getPinned()),
-        sums.hasMigrations() ? sums.getMigrations() : null,
         known(sums.getMoving().getPart() / sums.getMoving().getWhole()),
         byDistance(sums),
         sums.hasRegions()

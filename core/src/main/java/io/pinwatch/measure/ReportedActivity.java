@@ -5,6 +5,7 @@ import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.PuShare;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -79,17 +80,22 @@ public final class ReportedActivity {
     usage.tid[row] = thread.tid();
     usage.nameGroup[row] = ThreadUsage.nameGroupOf(thread.name());
     usage.mask[row] = thread.allowedPus() == null ? null : PuSet.parse(thread.allowedPus());
+    for (ThreadCounter counter : ThreadCounter.SHOWN) {
+      if (thread.counters().get(counter) != null) {
+        usage.toFill(counter)[row] = thread.counters().orNaN(counter);
+      }
+    }
     usage.cpu[row] = Objects.requireNonNullElse(timed ? thread.cpuSeconds() : thread.share(), 0.0);
-    usage.wait[row] = orNaN(thread.waitSeconds());
+    usage.cpuSoFar[row] = usage.cpu[row];
     usage.start[row] = Objects.requireNonNullElse(thread.startSeconds(), 0.0);
     usage.life[row] = timed ? orNaN(thread.elapsedSeconds()) : Double.NaN;
     usage.samePu[row] = orNaN(thread.maxSamePuSeconds());
-    usage.migrations[row] = orNaN(thread.migrations());
-    if (timed && (thread.openmpSeconds() != null || thread.mpiSeconds() != null)) {
+    Double openMp = thread.counters().seconds(ThreadCounter.OPENMP);
+    Double mpi = thread.counters().seconds(ThreadCounter.MPI);
+    if (timed && thread.usefulSeconds() == null && (openMp != null || mpi != null)) {
       double inRuntimes =
-          Objects.requireNonNullElse(thread.openmpSeconds(), 0.0)
-              + Objects.requireNonNullElse(thread.mpiSeconds(), 0.0);
-      usage.useful[row] = Math.max(0, usage.cpu[row] - inRuntimes);
+          Objects.requireNonNullElse(openMp, 0.0) + Objects.requireNonNullElse(mpi, 0.0);
+      usage.toFill(ThreadCounter.USEFUL)[row] = Math.max(0, usage.cpu[row] - inRuntimes);
     }
   }
 

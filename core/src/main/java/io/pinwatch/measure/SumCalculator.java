@@ -2,6 +2,7 @@ package io.pinwatch.measure;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntDoubleHashMap;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.ActivitySums;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Turns a crew into sums that add up across nodes. A sum leaves out the threads that lack its
+ * Turns threads into sums that add up across nodes. A sum leaves out the threads that lack its
  * terms.
  */
 public final class SumCalculator {
@@ -60,7 +61,7 @@ public final class SumCalculator {
         : measures;
   }
 
-  /** The measures of a crew that is one process. */
+  /** The measures of threads that are one process. */
   public ActivitySums ofProcess() {
     int thread = groups.threads()[0];
     return sums(processEnd(thread) - processStart(thread)).build();
@@ -73,7 +74,7 @@ public final class SumCalculator {
     }
     return PeerSums.newBuilder()
         .setCpu(Spreads.of(threads.length, i -> usage.cpu[threads[i]]))
-        .setUseful(Spreads.of(threads.length, i -> usage.useful[threads[i]]))
+        .setUseful(Spreads.of(threads.length, i -> usage.of(ThreadCounter.USEFUL)[threads[i]]))
         .setWait(orZero(ThreadUsage.sum(usage.wait, threads)))
         .setLife(orZero(ThreadUsage.sum(usage.life, threads)))
         .setProcessLife(orZero(processLife))
@@ -94,21 +95,18 @@ public final class SumCalculator {
                     + fraction(workers, usage.wait, usage.cpu).getPart())
             .setActivity(fraction(all, usage.cpu, usage.life))
             .setStability(fraction(all, usage.samePu, usage.life))
-            .setMoving(fraction(workers, usage.migrations, usage.life))
+            .setMoving(fraction(workers, usage.of(ThreadCounter.MIGRATIONS), usage.life))
             .setPinned(pinned(workers));
     Fraction waits = fraction(workers, usage.wait, usage.cpu);
     measures.setWaiting(waits.toBuilder().setWhole(waits.getPart() + waits.getWhole()));
     if (groups.activity().timed()) {
-      measures.setCpu(ThreadUsage.sum(usage.cpu, all));
+      ThreadCounter.SHOWN.forEach(
+          counter -> CounterSums.add(measures, counter, usage.sumOfKnown(counter, all)));
+      // With no thread at all, the CPU time is known to be 0.
+      CounterSums.add(measures, ThreadCounter.CPU, 0);
     }
     if (!Double.isNaN(wall)) {
       measures.setWall(wall);
-    }
-    if (anyKnown(usage.wait)) {
-      measures.setWait(fraction(all, usage.wait, usage.cpu).getPart());
-    }
-    if (anyKnown(usage.migrations)) {
-      measures.setMigrations(Math.round(fraction(all, usage.migrations, usage.cpu).getPart()));
     }
     Team main = groups.mainTeam();
     if (main != null) {
@@ -134,7 +132,10 @@ public final class SumCalculator {
                 .setCpu(Spreads.of(ranks.size(), i -> ranks.get(i).cpu()))
                 .setUseful(
                     Spreads.of(
-                        ranks.size(), i -> ThreadUsage.sum(usage.useful, ranks.get(i).members()))))
+                        ranks.size(),
+                        i ->
+                            ThreadUsage.sum(
+                                usage.of(ThreadCounter.USEFUL), ranks.get(i).members()))))
         .setBusiestRank(Objects.requireNonNull(busiest.process().rank()))
         .build();
   }
@@ -151,15 +152,6 @@ public final class SumCalculator {
       }
     }
     return Fraction.newBuilder().setPart(pinned).setWhole(known).build();
-  }
-
-  private boolean anyKnown(double[] column) {
-    for (int thread : groups.threads()) {
-      if (!Double.isNaN(column[thread])) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private static Fraction fraction(int[] threads, double[] parts, double[] wholes) {

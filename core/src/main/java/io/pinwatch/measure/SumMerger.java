@@ -1,6 +1,7 @@
 package io.pinwatch.measure;
 
 import io.pinwatch.regions.RegionTotals;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobTraits;
@@ -70,14 +71,12 @@ public final class SumMerger {
     if (node.hasWall()) {
       total.setWall(Math.max(total.getWall(), node.getWall()));
     }
-    if (node.hasCpu()) {
-      total.setCpu(total.getCpu() + node.getCpu() * weight);
-    }
-    if (node.hasWait()) {
-      total.setWait(total.getWait() + node.getWait() * weight);
-    }
-    if (node.hasMigrations()) {
-      total.setMigrations(total.getMigrations() + node.getMigrations());
+    for (ThreadCounter counter : ThreadCounter.SHOWN) {
+      CounterSums.add(
+          total,
+          counter,
+          CounterSums.get(node, counter)
+              * (counter.unit == ThreadCounter.Unit.EVENTS ? 1 : weight));
     }
     for (int distance = 0; distance < node.getMovesCount(); distance++) {
       if (distance == total.getMovesCount()) {

@@ -1,5 +1,6 @@
 package io.pinwatch.measure;
 
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
@@ -19,7 +20,7 @@ public final class ThreadUsage {
 
   public final int[] tid;
 
-  /** Equal for like-named threads; see {@link #kinOf}. */
+  /** Equal for like-named threads; see {@link #nameGroupOf}. */
   public final int[] nameGroup;
 
   /** The PU on which it was last seen, or in a report spent most time; -1 if unknown. */
@@ -33,39 +34,80 @@ public final class ThreadUsage {
   public final double[] cpu;
   public final double[] wait;
 
-  /** CPU time outside OpenMP and MPI. */
-  public final double[] useful;
+  /** Its CPU time over its whole life, which may have begun before the span. */
+  public final double[] cpuSoFar;
+
+  /** How many samples split its CPU time; 0 where the source does not say. */
+  public final int[] samples;
 
   /** When its life within the span begins, and how long it lasts. */
   public final double[] start;
 
   public final double[] life;
   public final double[] samePu;
-  public final double[] migrations;
-  public final double[] coreChanges;
-  public final double[] numaChanges;
 
   /** The share of its CPU time away from its main core. */
   public final double[] offCore;
 
+  private final double[] @Nullable [] counters = new double[ThreadCounter.ALL.size()][];
+  private final double[] unknown;
+
   public ThreadUsage(int size) {
     this.size = size;
+    unknown = unknown(size);
     process = new int[size];
     tid = new int[size];
     nameGroup = new int[size];
     pu = new int[size];
     mask = new @Nullable PuSet[size];
     inTeam = new boolean[size];
-    cpu = new double[size];
-    wait = unknown(size);
-    useful = unknown(size);
+    cpu = toFill(ThreadCounter.CPU);
+    wait = toFill(ThreadCounter.WAIT);
+    cpuSoFar = new double[size];
+    samples = new int[size];
     start = new double[size];
     life = unknown(size);
     samePu = unknown(size);
-    migrations = unknown(size);
-    coreChanges = new double[size];
-    numaChanges = new double[size];
+
     offCore = unknown(size);
+  }
+
+  /** A counter of each thread, to be read. */
+  public double[] of(ThreadCounter counter) {
+    double[] column = counters[counter.index()];
+    return column == null ? unknown : column;
+  }
+
+  public double[] toFill(ThreadCounter counter) {
+    double[] column = counters[counter.index()];
+    if (column == null) {
+      column = unknown.clone();
+      counters[counter.index()] = column;
+    }
+    return column;
+  }
+
+  /** Whether the source has the counter for any thread. */
+  public boolean has(ThreadCounter counter) {
+    return counters[counter.index()] != null && !Double.isNaN(sumOfKnown(counter, all()));
+  }
+
+  /** NaN if none of the threads has the counter. */
+  public double sumOfKnown(ThreadCounter counter, int[] threads) {
+    double[] column = counters[counter.index()];
+    double sum = 0;
+    boolean known = false;
+    for (int i = 0; column != null && i < threads.length; i++) {
+      if (!Double.isNaN(column[threads[i]])) {
+        sum += column[threads[i]];
+        known = true;
+      }
+    }
+    return known ? sum : Double.NaN;
+  }
+
+  public double asleep(int thread) {
+    return Math.max(0, life[thread] - demand(thread));
   }
 
   /** Hashes a name without its last number, so that "worker-1" and "worker-12" are alike. */

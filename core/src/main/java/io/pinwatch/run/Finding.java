@@ -1,7 +1,9 @@
 package io.pinwatch.run;
 
 import io.pinwatch.wire.FindingRecord;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param openedSeconds after the run's start; unknown for a report
  * @param closedSeconds likewise; null while the finding is open
  */
+@RecordBuilder
 public record Finding(
     Cause cause,
     Severity severity,
@@ -22,7 +25,8 @@ public record Finding(
     Map<String, Double> evidence,
     @Nullable Double wastedCoreSeconds,
     @Nullable Double openedSeconds,
-    @Nullable Double closedSeconds) {
+    @Nullable Double closedSeconds)
+    implements FindingBuilder.With {
 
   public static final Comparator<Finding> WORST_FIRST =
       Comparator.comparing(Finding::severity).thenComparingDouble(Finding::wasteOrZero).reversed();
@@ -31,34 +35,24 @@ public record Finding(
     return wastedCoreSeconds == null ? 0 : wastedCoreSeconds;
   }
 
-  public Finding withSeverity(Severity severity) {
-    return new Finding(
-        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
-  }
-
-  public Finding withSummary(String summary) {
-    return new Finding(
-        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
-  }
-
-  public Finding withWaste(double wastedCoreSeconds) {
-    return new Finding(
-        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
-  }
-
-  public Finding withTimes(@Nullable Double openedSeconds, @Nullable Double closedSeconds) {
-    return new Finding(
-        cause, severity, summary, fix, evidence, wastedCoreSeconds, openedSeconds, closedSeconds);
-  }
-
   public Kind kind() {
     return cause.kind();
   }
 
+  /** Passes over the causes and severities that only a later release knows. */
+  public static List<Finding> allOf(List<FindingRecord> records) {
+    return records.stream().filter(Finding::isKnown).map(Finding::of).toList();
+  }
+
+  public static boolean isKnown(FindingRecord record) {
+    return Named.find(Cause.class, record.getCause()).isPresent()
+        && Named.find(Severity.class, record.getSeverity()).isPresent();
+  }
+
   public static Finding of(FindingRecord record) {
     return new Finding(
-        Named.byId(Cause.class, record.getCause()),
-        Named.byId(Severity.class, record.getSeverity()),
+        Named.find(Cause.class, record.getCause()).orElseThrow(),
+        Named.find(Severity.class, record.getSeverity()).orElseThrow(),
         record.getSummary(),
         record.getFix(),
         new TreeMap<>(record.getEvidenceMap()),

@@ -1,5 +1,6 @@
 package io.pinwatch.run;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,30 +11,28 @@ import org.jspecify.annotations.Nullable;
  * @param migrationsByDistance keyed by the id of a {@link io.pinwatch.topology.Distance}
  * @param usefulLoadBalance load balance of the time outside OpenMP and MPI, so without spinning
  */
+@RecordBuilder
 public record Metrics(
     @Nullable Integer nodes,
     @Nullable Integer processes,
     @Nullable Integer threads,
     @Nullable Integer workers,
     @Nullable Double wallSeconds,
-    @Nullable Double cpuSeconds,
-    @Nullable Double waitSeconds,
+    Counters counters,
     @Nullable Double loadBalance,
     @Nullable Double activityRatio,
     @Nullable Double affinityStability,
     @Nullable Double averageActiveThreads,
     @Nullable Double waitRatio,
     @Nullable Double pinnedRatio,
-    @Nullable Long migrations,
     @Nullable Double migrationRate,
     Map<String, Long> migrationsByDistance,
     @Nullable Double usefulLoadBalance,
     @Nullable Double serialShare,
     @Nullable Double serialEfficiency,
-    @Nullable Double regionEfficiency) {
+    @Nullable Double regionEfficiency)
+    implements Counted {
 
   public static final Metrics NONE =
-      new Metrics(
-          null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
-          Map.of(), null, null, null, null);
+      MetricsBuilder.builder().counters(Counters.NONE).migrationsByDistance(Map.of()).build();
 }

@@ -1,5 +1,6 @@
 package io.pinwatch.run;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param allocation the PUs that the job was given, as a list such as {@code 0-3,8}
  * @param pus every PU that the source knows, used or not
  */
+@RecordBuilder
 public record Node(
     String name,
     @Nullable String pod,
@@ -16,7 +18,8 @@ public record Node(
     Metrics metrics,
     @Nullable Metrics rolling,
     List<Pu> pus,
-    List<ProcessRun> processes) {
+    List<ProcessRun> processes)
+    implements NodeBuilder.With {
 
   public static Node unmeasured(String name, List<Pu> pus, List<ProcessRun> processes) {
     return new Node(name, null, null, Metrics.NONE, null, pus, processes);

@@ -1,8 +1,10 @@
 package io.pinwatch.run;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenMP parallel region. Times and instances are means over ranks. */
+@RecordBuilder
 public record Region(
     String function,
     @Nullable String location,
@@ -19,7 +21,8 @@ public record Region(
     @Nullable Double overhead,
     @Nullable Double localSpeedup,
     @Nullable Double globalSpeedup,
-    @Nullable Double scalingEfficiency) {
+    @Nullable Double scalingEfficiency)
+    implements RegionBuilder.With {
 
   /** For a sentence: its function, and where in it. */
   public String label() {
@@ -30,25 +33,5 @@ public record Region(
   /** How much faster something that takes this time would be without the saved part of it. */
   public static @Nullable Double speedup(double time, @Nullable Double saved) {
     return saved != null && saved < time ? time / (time - saved) : null;
-  }
-
-  public Region withSource(String function, String location) {
-    return new Region(
-        function,
-        location,
-        threads,
-        instances,
-        address,
-        level,
-        ancestorThread,
-        invoker,
-        kind,
-        wallSeconds,
-        syncSeconds,
-        waitSeconds,
-        overhead,
-        localSpeedup,
-        globalSpeedup,
-        scalingEfficiency);
   }
 }

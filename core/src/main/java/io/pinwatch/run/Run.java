@@ -1,5 +1,6 @@
 package io.pinwatch.run;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what the reader should know about the data, such as why placement is only sampled
  * @param rolling the measures over the rolling window, while the job runs
  */
+@RecordBuilder
 public record Run(
     String name,
     @Nullable Job job,
@@ -22,7 +24,8 @@ public record Run(
     List<Node> nodes,
     List<Region> regions,
     List<Finding> findings,
-    List<Moment> timeline) {
+    List<Moment> timeline)
+    implements RunBuilder.With {
 
   /** Starts a note that says why the run has no findings, whatever its threads did. */
   public static final String NO_VERDICT = "No verdict: ";
@@ -50,109 +53,7 @@ public record Run(
         .flatMap(process -> process.threads().stream());
   }
 
-  public Run withName(String name) {
-    return new Run(
-        name,
-        job,
-        placement,
-        notes,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
-  }
-
-  public Run withJob(Job job) {
-    return new Run(
-        name,
-        job,
-        placement,
-        notes,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
-  }
-
   public Run withNote(String note) {
-    List<String> all = Stream.concat(notes.stream(), Stream.of(note)).toList();
-    return new Run(
-        name,
-        job,
-        placement,
-        all,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
-  }
-
-  public Run withConfiguration(Configuration configuration) {
-    return new Run(
-        name,
-        job,
-        placement,
-        notes,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
-  }
-
-  public Run withNodes(List<Node> nodes, Metrics metrics) {
-    return new Run(
-        name,
-        job,
-        placement,
-        notes,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
-  }
-
-  public Run withRegions(List<Region> regions) {
-    return new Run(
-        name,
-        job,
-        placement,
-        notes,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
-  }
-
-  public Run withFindings(List<Finding> findings) {
-    return new Run(
-        name,
-        job,
-        placement,
-        notes,
-        configuration,
-        metrics,
-        rolling,
-        nodes,
-        regions,
-        findings,
-        timeline);
+    return withNotes(Stream.concat(notes.stream(), Stream.of(note)).toList());
   }
 }

@@ -1,5 +1,6 @@
 package io.pinwatch.run;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,24 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param startSeconds how long after its process it started
  * @param endSeconds how long before its process it ended
  * @param maxSamePuSeconds its longest wall-clock stretch without a change of PU
- * @param waitSeconds time on a run queue
- * @param openmpSeconds the part of its CPU time inside the OpenMP runtime
- * @param mpiSeconds the part of its CPU time inside MPI
  */
+@RecordBuilder
 public record ThreadRun(
     int tid,
     @Nullable String name,
     @Nullable Integer ompThread,
-    @Nullable Double cpuSeconds,
+    Counters counters,
     @Nullable Double share,
     @Nullable Double elapsedSeconds,
     @Nullable Double activeRatio,
     @Nullable Double startSeconds,
     @Nullable Double endSeconds,
     @Nullable Double maxSamePuSeconds,
-    @Nullable Double waitSeconds,
-    @Nullable Long migrations,
-    @Nullable Double openmpSeconds,
-    @Nullable Double mpiSeconds,
     @Nullable String allowedPus,
-    List<PuShare> pus) {}
+    List<PuShare> pus)
+    implements Counted, ThreadRunBuilder.With {}

@@ -84,8 +84,11 @@ class FramesTest {
     assertRefused(Frame.Builder::clearNode, "names no node");
     assertRefused(frame -> frame.addJobs(frame.getJobs(0)), "a job twice");
     assertRefused(frame -> frame.getJobsBuilder(0).clearProcesses(), "process is 0");
+    assertRefused(frame -> frame.getJobsBuilder(0).getThreadsBuilder().clearCpu(), "no CPU time");
     assertRefused(
-        frame -> frame.getJobsBuilder(0).getThreadsBuilder().clearCpu(), "fewer than 256 entries");
+        frame ->
+            frame.getJobsBuilder(0).getThreadsBuilder().setWait(DeltaCoding.encode(3, row -> row)),
+        "fewer than 256 entries");
     assertRefused(frame -> frame.getJobsBuilder(0).setAllocation("3-1"), "no range of PUs");
     assertRefused(
         frame ->

@@ -73,9 +73,9 @@ class FrameOrderTest {
     assertThat(got.metrics().cpuSeconds()).isCloseTo(want.metrics().cpuSeconds(), within(1e-9));
     assertThat(got.metrics().waitSeconds()).isCloseTo(want.metrics().waitSeconds(), within(1e-9));
     assertThat(got.metrics().migrations()).isEqualTo(want.metrics().migrations());
-    assertThat(threads(got))
-        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("pus")
-        .isEqualTo(threads(want));
+    assertThat(threads(got).stream().map(thread -> thread.withPus(List.of())))
+        .containsExactlyElementsOf(
+            threads(want).stream().map(thread -> thread.withPus(List.of())).toList());
   }
 
   @Property(tries = 200, seed = "2")

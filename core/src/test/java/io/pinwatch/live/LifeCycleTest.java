@@ -176,10 +176,8 @@ class LifeCycleTest {
 
     Run restored = RunAssembler.of(job, "job", List.copyOf(jobsOnNodes.values()), 30_000);
 
-    assertThat(restored)
-        .usingRecursiveComparison()
-        .ignoringFields("timeline")
-        .isEqualTo(replay.until(30));
+    assertThat(restored.withTimeline(List.of()))
+        .isEqualTo(replay.until(30).withTimeline(List.of()));
     assertThat(restored.timeline()).hasSize(29);
   }
 

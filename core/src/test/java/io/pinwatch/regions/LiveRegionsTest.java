@@ -16,6 +16,7 @@ import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Pu;
 import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
@@ -102,10 +103,10 @@ class LiveRegionsTest {
       threads.table().set(thread, ThreadColumn.TID, process.getPid() + thread);
       threads.table().set(thread, ThreadColumn.END, ThreadRows.UNKNOWN);
       threads
-          .table()
+          .counters()
           .set(
               thread,
-              ThreadColumn.CPU,
+              ThreadCounter.CPU,
               1000 * (thread == 0 ? uptime : (long) (uptime * workerBusy)));
     }
     return Frame.newBuilder()

@@ -3,6 +3,7 @@ package io.pinwatch.testing;
 import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.JobIdentity;
@@ -149,9 +150,9 @@ public final class SimulatedJob {
     table.set(row, ThreadColumn.TID, thread.tid);
     table.set(row, ThreadColumn.START, start);
     table.set(row, ThreadColumn.END, thread.dies <= second ? until : ThreadRows.UNKNOWN);
-    table.set(row, ThreadColumn.CPU, 1000 * thread.cpu(second));
-    table.set(row, ThreadColumn.WAIT, 1000 * thread.waited(second));
-    table.set(row, ThreadColumn.MIGRATIONS, thread.hops * (until - start) / 1000);
+    rows.counters().set(row, ThreadCounter.CPU, 1000 * thread.cpu(second));
+    rows.counters().set(row, ThreadCounter.WAIT, 1000 * thread.waited(second));
+    rows.counters().set(row, ThreadCounter.MIGRATIONS, thread.hops * (until - start) / 1000);
     table.set(
         row,
         ThreadColumn.LONGEST_STAY,

@@ -271,22 +271,7 @@ public record Comparison(
 
   private static Region against(@Nullable Region base, Run baseRun, Region r, Run run) {
 
-    return new Region(
-        r.function(),
-        r.location(),
-        r.threads(),
-        r.instances(),
-        r.address(),
-        r.level(),
-        r.ancestorThread(),
-        r.invoker(),
-        r.kind(),
-        r.wallSeconds(),
-        r.syncSeconds(),
-        r.waitSeconds(),
-        r.overhead(),
-        r.localSpeedup(),
-        r.globalSpeedup(),
+    return r.withScalingEfficiency(
         base == null || !hasEnded(run)
             ? null
             : efficiency(

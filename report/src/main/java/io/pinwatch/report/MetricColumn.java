@@ -1,8 +1,11 @@
 package io.pinwatch.report;
 
+import io.pinwatch.run.Counted;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Region;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -118,61 +121,49 @@ public record MetricColumn<T>(
               Metrics::regionEfficiency));
 
   public static final List<MetricColumn<ThreadRun>> THREADS =
-      List.of(
-          new MetricColumn<>(
-              "cpu_seconds", "CPU", "Time on a PU.", Unit.SECONDS, ThreadRun::cpuSeconds),
-          new MetricColumn<>(
-              "share", "Share", "Its part of the node's CPU time.", Unit.RATIO, ThreadRun::share),
-          new MetricColumn<>(
-              "wait_seconds",
-              "Wait",
-              "Time ready to run, but without a PU.",
-              Unit.SECONDS,
-              ThreadRun::waitSeconds),
-          new MetricColumn<>(
-              "active_ratio",
-              "Active",
-              "CPU time over elapsed time.",
-              Unit.RATIO,
-              ThreadRun::activeRatio),
-          new MetricColumn<>(
-              "migrations",
-              "Migrations",
-              "Moves from one PU to another.",
-              Unit.NUMBER,
-              ThreadRun::migrations),
-          new MetricColumn<>(
-              "openmp_seconds",
-              "In OpenMP",
-              "CPU time inside the OpenMP runtime.",
-              Unit.SECONDS,
-              ThreadRun::openmpSeconds),
-          new MetricColumn<>(
-              "mpi_seconds", "In MPI", "CPU time inside MPI.", Unit.SECONDS, ThreadRun::mpiSeconds),
-          new MetricColumn<>(
-              "elapsed_seconds",
-              "Elapsed",
-              "From its start to its end.",
-              Unit.SECONDS,
-              ThreadRun::elapsedSeconds),
-          new MetricColumn<>(
-              "max_same_pu_seconds",
-              "Max same PU",
-              "Its longest wall-clock stretch without a change of PU.",
-              Unit.SECONDS,
-              ThreadRun::maxSamePuSeconds),
-          new MetricColumn<>(
-              "start_seconds",
-              "Start",
-              "How long after its process it started.",
-              Unit.SECONDS,
-              ThreadRun::startSeconds),
-          new MetricColumn<>(
-              "end_seconds",
-              "End",
-              "How long before its process it ended.",
-              Unit.SECONDS,
-              ThreadRun::endSeconds));
+      withOtherCounters(
+          List.of(
+              of(ThreadCounter.CPU),
+              new MetricColumn<>(
+                  "share",
+                  "Share",
+                  "Its part of the node's CPU time.",
+                  Unit.RATIO,
+                  ThreadRun::share),
+              of(ThreadCounter.WAIT),
+              new MetricColumn<>(
+                  "active_ratio",
+                  "Active",
+                  "CPU time over elapsed time.",
+                  Unit.RATIO,
+                  ThreadRun::activeRatio),
+              of(ThreadCounter.MIGRATIONS),
+              of(ThreadCounter.OPENMP),
+              of(ThreadCounter.MPI),
+              new MetricColumn<>(
+                  "elapsed_seconds",
+                  "Elapsed",
+                  "From its start to its end.",
+                  Unit.SECONDS,
+                  ThreadRun::elapsedSeconds),
+              new MetricColumn<>(
+                  "max_same_pu_seconds",
+                  "Max same PU",
+                  "Its longest wall-clock stretch without a change of PU.",
+                  Unit.SECONDS,
+                  ThreadRun::maxSamePuSeconds),
+              new MetricColumn<>(
+                  "start_seconds",
+                  "Start",
+                  "How long after its process it started.",
+                  Unit.SECONDS,
+                  ThreadRun::startSeconds),
+              new MetricColumn<>(
+                  "end_seconds",
+                  "End",
+                  "How long before its process it ended.",
+                  Unit.SECONDS,
+                  ThreadRun::endSeconds)));
 
   public static final List<MetricColumn<Region>> REGIONS =
       List.of(
@@ -226,6 +217,27 @@ public record MetricColumn<T>(
               "The part of the synchronisation time that was spent waiting.",
               Unit.SECONDS,
               Region::waitSeconds));
+
+  public static <T extends Counted> MetricColumn<T> of(ThreadCounter counter) {
+    return new MetricColumn<>(
+        counter.key,
+        counter.title,
+        counter.explanation,
+        counter.unit == ThreadCounter.Unit.EVENTS ? Unit.NUMBER : Unit.SECONDS,
+        row -> row.counters().get(counter));
+  }
+
+  /** A new counter comes last, so that the columns of a CSV file keep their places. */
+  private static List<MetricColumn<ThreadRun>> withOtherCounters(
+      List<MetricColumn<ThreadRun>> placed) {
+    var all = new ArrayList<>(placed);
+    for (ThreadCounter counter : ThreadCounter.SHOWN) {
+      if (placed.stream().noneMatch(column -> column.key.equals(counter.key))) {
+        all.add(of(counter));
+      }
+    }
+    return List.copyOf(all);
+  }
 
   /** Those of the columns for which some row has a value. */
   public static <T> List<MetricColumn<T>> known(List<MetricColumn<T>> columns, Collection<T> rows) {

@@ -127,6 +127,6 @@ class ComparisonTest {
   }
 
   private static Run regionsAlone(int threads) {
-    return scaled(threads).withNodes(List.of(), Metrics.NONE);
+    return scaled(threads).withNodes(List.of()).withMetrics(Metrics.NONE);
   }
 }

@@ -3,11 +3,13 @@ package io.pinwatch.pages;
 import io.pinwatch.findings.Diagnosis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.run.Configuration;
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.Pu;
 import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import java.util.List;
 import java.util.Random;
@@ -60,17 +62,16 @@ public final class MadeUpRuns {
         1000 + number,
         "solver",
         null,
-        cpu,
+        Counters.NONE
+            .with(ThreadCounter.CPU, cpu)
+            .with(ThreadCounter.WAIT, wait)
+            .with(ThreadCounter.MIGRATIONS, 0),
         null,
         WALL_SECONDS,
         cpu / WALL_SECONDS,
         random.nextDouble(0.1),
         random.nextDouble(0.1),
         WALL_SECONDS,
-        wait,
-        0L,
-        null,
-        null,
         Integer.toString(pu),
         List.of(new PuShare(pu, 1)));
   }

@@ -38,7 +38,7 @@ public record JobPage(List<Row> rows, int total, @Nullable Long listedSince) {
           wastedCoreSeconds,
           JobStatuses.metrics(status),
           status.hasWindow() ? MetricsCalculator.of(status.getWindow()) : null,
-          status.getFindingsList().stream().map(Finding::of).toList());
+          Finding.allOf(status.getFindingsList()));
     }
   }
 }

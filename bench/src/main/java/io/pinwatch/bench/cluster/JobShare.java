@@ -3,6 +3,7 @@ package io.pinwatch.bench.cluster;
 import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
@@ -106,9 +107,9 @@ final class JobShare {
       table.set(row, ThreadColumn.TID, tid(rank, index));
       table.set(row, ThreadColumn.START, since);
       table.set(row, ThreadColumn.END, ThreadRows.UNKNOWN);
-      table.set(row, ThreadColumn.CPU, now.cpu());
-      table.set(row, ThreadColumn.WAIT, now.waited());
-      table.set(row, ThreadColumn.MIGRATIONS, now.migrations());
+      rows.counters().set(row, ThreadCounter.CPU, now.cpu());
+      rows.counters().set(row, ThreadCounter.WAIT, now.waited());
+      rows.counters().set(row, ThreadCounter.MIGRATIONS, now.migrations());
       table.set(
           row,
           ThreadColumn.LONGEST_STAY,

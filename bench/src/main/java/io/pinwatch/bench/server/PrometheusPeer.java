@@ -9,6 +9,7 @@ import io.pinwatch.bench.measure.Meter;
 import io.pinwatch.bench.measure.ResultPrinter;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Program;
 import io.pinwatch.system.RunningUp;
@@ -22,20 +23,28 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The peer of the services: a real Prometheus that scrapes a simulated cluster once a second, as
  * four uncompressed series for each thread. It only stores them: it runs no rule and no query.
  */
 final class PrometheusPeer {
-  private record Family(String name, ThreadColumn column, double unit) {}
+  private record Family(String name, @Nullable ThreadCounter counter, double unit) {
+    /** The family without a counter is that of the last PU. */
+    long value(ThreadRows rows, int row) {
+      return counter == null
+          ? rows.table().get(row, ThreadColumn.LAST_PU)
+          : rows.counters().get(row, counter);
+    }
+  }
 
   private static final List<Family> FAMILIES =
       List.of(
-          new Family("thread_cpu_seconds_total", ThreadColumn.CPU, 1e6),
-          new Family("thread_wait_seconds_total", ThreadColumn.WAIT, 1e6),
-          new Family("thread_migrations_total", ThreadColumn.MIGRATIONS, 1),
-          new Family("thread_last_pu", ThreadColumn.LAST_PU, 1));
+          new Family("thread_cpu_seconds_total", ThreadCounter.CPU, 1e6),
+          new Family("thread_wait_seconds_total", ThreadCounter.WAIT, 1e6),
+          new Family("thread_migrations_total", ThreadCounter.MIGRATIONS, 1),
+          new Family("thread_last_pu", null, 1));
   private static final String APPENDED = "prometheus_tsdb_head_samples_appended_total";
 
   private final Cluster cluster;
@@ -120,7 +129,7 @@ final class PrometheusPeer {
               .append("\",tid=\"")
               .append(rows.table().get(row, ThreadColumn.TID))
               .append("\"} ")
-              .append((double) rows.table().get(row, family.column()) / family.unit())
+              .append((double) family.value(rows, row) / family.unit())
               .append('\n');
         }
       }

@@ -31,7 +31,7 @@ final class SourceLines {
     /** Clang's outlined functions have no name of their own. */
     Region place(Region region) {
       boolean named = !function.isEmpty() && !function.equals("??");
-      return region.withSource(named ? function : region.function(), location);
+      return region.withFunction(named ? function : region.function()).withLocation(location);
     }
   }
 

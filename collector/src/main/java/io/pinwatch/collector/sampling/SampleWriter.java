@@ -6,6 +6,7 @@ import io.pinwatch.frame.Dictionary;
 import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Environment;
@@ -131,15 +132,17 @@ final class SampleWriter {
     out.set(
         index, ThreadColumn.START, Math.min(now, table.get(row, ThreadField.START)) / MILLISECOND);
     out.set(index, ThreadColumn.END, ended ? until / MILLISECOND : ThreadRows.UNKNOWN);
-    out.set(index, ThreadColumn.CPU, micros(cpu));
-    out.set(
-        index,
-        ThreadColumn.WAIT,
-        micros(total(table, row, ThreadField.WAIT, ThreadField.TAIL_WAIT, ended)));
-    out.set(
-        index,
-        ThreadColumn.MIGRATIONS,
-        total(table, row, ThreadField.MIGRATIONS, ThreadField.TAIL_MIGRATIONS, ended));
+    rows.counters().set(index, ThreadCounter.CPU, micros(cpu));
+    rows.counters()
+        .set(
+            index,
+            ThreadCounter.WAIT,
+            micros(total(table, row, ThreadField.WAIT, ThreadField.TAIL_WAIT, ended)));
+    rows.counters()
+        .set(
+            index,
+            ThreadCounter.MIGRATIONS,
+            total(table, row, ThreadField.MIGRATIONS, ThreadField.TAIL_MIGRATIONS, ended));
     out.set(
         index,
         ThreadColumn.LONGEST_STAY,

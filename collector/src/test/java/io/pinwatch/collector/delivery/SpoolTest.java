@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.pinwatch.frame.Frames;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.testing.SimulatedNode;
 import io.pinwatch.wire.Frame;
 import java.io.IOException;
@@ -104,9 +105,9 @@ class SpoolTest {
     // Counters that have run for an hour, and have nothing in common, compress worst.
     var random = new Random(1);
     for (int row = 0; row < rows.size(); row++) {
-      rows.table().set(row, ThreadColumn.CPU, random.nextLong(100_000_000));
-      rows.table().set(row, ThreadColumn.WAIT, random.nextLong(100_000_000));
-      rows.table().set(row, ThreadColumn.MIGRATIONS, random.nextLong(10_000));
+      rows.counters().set(row, ThreadCounter.CPU, random.nextLong(100_000_000));
+      rows.counters().set(row, ThreadCounter.WAIT, random.nextLong(100_000_000));
+      rows.counters().set(row, ThreadCounter.MIGRATIONS, random.nextLong(10_000));
       rows.table().set(row, ThreadColumn.LONGEST_STAY, random.nextLong(10_000));
     }
     var job = frame.getJobs(0).toBuilder().setThreads(rows.encode());

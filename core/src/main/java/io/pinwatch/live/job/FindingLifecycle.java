@@ -92,10 +92,11 @@ final class FindingLifecycle {
         closed.set(
             i,
             plusWaste(finding, other.wasteOrZero())
-                .withTimes(
+                .withOpenedSeconds(
                     Math.min(
                         Objects.requireNonNull(other.openedSeconds()),
-                        Objects.requireNonNull(finding.openedSeconds())),
+                        Objects.requireNonNull(finding.openedSeconds())))
+                .withClosedSeconds(
                     Math.max(
                         Objects.requireNonNull(other.closedSeconds()),
                         Objects.requireNonNull(finding.closedSeconds()))));
@@ -135,11 +136,7 @@ final class FindingLifecycle {
   Stream<Finding> asPast() {
     return Stream.concat(
         closed.stream(),
-        opened()
-            .map(
-                tracked ->
-                    shown(tracked)
-                        .withTimes(tracked.finding.openedSeconds(), tracked.confirmedAt)));
+        opened().map(tracked -> shown(tracked).withClosedSeconds(tracked.confirmedAt)));
   }
 
   private Stream<TrackedFinding> opened() {
@@ -169,14 +166,14 @@ final class FindingLifecycle {
     tracked.finding =
         (told.wastedCoreSeconds() == null
                 ? told
-                : told.withWaste(before.wasteOrZero() + wasteRate * seen))
-            .withTimes(opened, null);
+                : told.withWastedCoreSeconds(before.wasteOrZero() + wasteRate * seen))
+            .withOpenedSeconds(opened);
   }
 
   private void close(Cause cause, double now) {
     TrackedFinding tracked = Objects.requireNonNull(byCause.remove(cause));
     if (tracked.isOpen()) {
-      addClosed(shown(tracked).withTimes(tracked.finding.openedSeconds(), now));
+      addClosed(shown(tracked).withClosedSeconds(now));
     }
   }
 
@@ -192,7 +189,7 @@ final class FindingLifecycle {
   private static Finding plusWaste(Finding finding, double more) {
     return finding.wastedCoreSeconds() == null
         ? finding
-        : finding.withWaste(finding.wasteOrZero() + more);
+        : finding.withWastedCoreSeconds(finding.wasteOrZero() + more);
   }
 
   FindingLifecycleState save() {
@@ -211,11 +208,14 @@ final class FindingLifecycle {
 
   void restore(FindingLifecycleState state) {
     for (FindingLifecycleState.TrackedFinding saved : state.getTrackedList()) {
+      if (!Finding.isKnown(saved.getFinding())) {
+        continue;
+      }
       var tracked = new TrackedFinding(Finding.of(saved.getFinding()), saved.getConfirmedAt());
       tracked.held = saved.getHeld();
       tracked.longestGap = saved.getLongestGap();
       byCause.put(tracked.finding.cause(), tracked);
     }
-    state.getClosedList().forEach(record -> closed.add(Finding.of(record)));
+    closed.addAll(Finding.allOf(state.getClosedList()));
   }
 }

@@ -27,7 +27,9 @@ public final class JobStatuses {
         orNull(status.getCluster()),
         orNull(identity.getUser()),
         orNull(identity.getNamespace()),
-        scheduler == Scheduler.SCHEDULER_NONE ? null : scheduler.name().toLowerCase(Locale.ROOT),
+        scheduler == Scheduler.SCHEDULER_NONE || scheduler == Scheduler.UNRECOGNIZED
+            ? null
+            : scheduler.name().toLowerCase(Locale.ROOT),
         orNull(details.getName()),
         orNull(details.getAccount()),
         orNull(details.getPartition()),

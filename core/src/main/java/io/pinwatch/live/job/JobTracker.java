@@ -155,7 +155,11 @@ public final class JobTracker {
           .stream()
           .filter(finding -> finding.cause() == Cause.LATE_START)
           .forEach(
-              finding -> lifecycle.addClosed(finding.withTimes(whole.getWall(), whole.getWall())));
+              finding ->
+                  lifecycle.addClosed(
+                      finding
+                          .withOpenedSeconds(whole.getWall())
+                          .withClosedSeconds(whole.getWall())));
     }
   }
 

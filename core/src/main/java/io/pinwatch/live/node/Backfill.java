@@ -5,8 +5,9 @@ import io.pinwatch.wire.WindowSummary;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the frames that come late, after an outage, through an account of their own, so that they
- * tell what the job did meanwhile. Each time is judged once, however often its frame comes.
+ * Plays the frames that come late, after an outage, through a {@link JobUsage} of their own, so
+ * that they tell what the job did meanwhile. Each time is judged once, however often its frame
+ * comes.
  */
 final class Backfill {
   final TimeRanges judged = new TimeRanges();
@@ -35,7 +36,7 @@ final class Backfill {
     }
     long from = replay.intervalStart(sample);
     Interval interval =
-        replay.post(sample, judged.overlaps(from, sample.uptime()) ? sample.uptime() : from);
+        replay.add(sample, judged.overlaps(from, sample.uptime()) ? sample.uptime() : from);
     if (interval.hasLength()) {
       judged.add(interval.from, interval.to);
       main.fillIn(replay, interval);

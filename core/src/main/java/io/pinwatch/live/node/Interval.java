@@ -1,113 +1,120 @@
 package io.pinwatch.live.node;
 
 import com.carrotsearch.hppc.IntArrayList;
+import io.pinwatch.frame.CounterColumns;
 import io.pinwatch.regions.RegionSpan;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.wire.Quota;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a job did on a node between two of its frames. Its ends are milliseconds on the node's
- * clock, and its threads' times are microseconds.
- */
+/** What a job did on a node between two frames. Its ends are milliseconds on the node's clock. */
 final class Interval {
-  /** Each list below holds entries of this many numbers, so that a window costs little memory. */
-  static final int FIELDS = 4;
+  private static final int[] NONE = {};
 
   final long from;
   final long to;
   final NodeBusy busy;
   final long[] moves = new long[Distance.ALL.size()];
   final List<Quota> quotas = new ArrayList<>();
-  long cpu;
-  long waited;
-  long migrations;
+
+  /** Milliseconds of CPU time: of threads that ended unseen, and what the trace placed. */
   long unseen;
 
-  /** The milliseconds of CPU time that the trace placed. */
   double traced;
-
   RegionSpan regions = RegionSpan.NONE;
 
-  /** Row, CPU time, wait, and the one PU on which it ran or else -1. Sleepers are left out. */
-  final IntArrayList threads;
+  /** The rows of the threads that did anything. Resting ones take no memory. */
+  private final IntArrayList rows;
 
-  /** Row, migrations, and the changes of core and of NUMA node among them. */
-  final IntArrayList movers;
+  /** For each counter, what it rose by for each of those threads; missing entries are 0. */
+  private final int[][] rises = new int[ThreadCounter.ALL.size()][];
 
-  /** Laid out as the threads are, for each PU of a thread that ran on several. */
-  private final IntArrayList splits;
+  private final long[] sums = new long[ThreadCounter.ALL.size()];
+
+  /** Three numbers for each entry: a row, a PU, and the microseconds that it ran there. */
+  private final IntArrayList puTimes;
 
   /**
    * Starts an empty interval.
    *
-   * @param spent gives up its lists: they live just long enough to be dear to the garbage collector
+   * @param spent one that has left the window; reusing its arrays spares the garbage collector
    */
   Interval(long from, long to, NodeBusy busy, int expectedThreads, @Nullable Interval spent) {
     this.from = from;
     this.to = to;
     this.busy = busy;
-    this.threads =
-        spent == null ? new IntArrayList(expectedThreads * FIELDS) : emptied(spent.threads);
-    this.movers = spent == null ? new IntArrayList() : emptied(spent.movers);
-    this.splits = spent == null ? new IntArrayList() : emptied(spent.splits);
+    this.rows = spent == null ? new IntArrayList(expectedThreads) : spent.rows;
+    this.puTimes = spent == null ? new IntArrayList(3 * expectedThreads) : spent.puTimes;
+    rows.elementsCount = 0;
+    puTimes.elementsCount = 0;
+    for (int counter = 0; counter < rises.length; counter++) {
+      rises[counter] = spent == null || spent.sums[counter] == 0 ? NONE : spent.rises[counter];
+      Arrays.fill(rises[counter], 0);
+    }
   }
 
-  private static IntArrayList emptied(IntArrayList list) {
-    list.elementsCount = 0;
-    return list;
-  }
-
-  int awake() {
-    return threads.size() / FIELDS;
+  int activeThreads() {
+    return rows.size();
   }
 
   boolean hasLength() {
     return to > from;
   }
 
-  void addThread(int row, long cpu, long wait, int pu) {
-    if (cpu + wait > 0) {
-      add(threads, row, cpu, wait, pu);
-      this.cpu += cpu;
-      waited += wait;
+  long sum(ThreadCounter counter) {
+    return sums[counter.index()];
+  }
+
+  /** All counters of one thread must be added before those of the next. */
+  void add(int row, ThreadCounter counter, long rise) {
+    if (rise > 0) {
+      if (rows.isEmpty() || rows.get(rows.size() - 1) != row) {
+        rows.add(row);
+      }
+      int index = counter.index();
+      if (rises[index].length < rows.size()) {
+        rises[index] = Arrays.copyOf(rises[index], rows.buffer.length);
+      }
+      rises[index][rows.size() - 1] = capped(rise);
+      sums[index] += rise;
     }
   }
 
-  void addSplit(int row, int pu, long cpu) {
-    add(splits, row, cpu, 0, pu);
+  void addPuTime(int row, int pu, long micros) {
+    puTimes.add(row, pu);
+    puTimes.add(capped(micros));
   }
 
-  void addMoves(int row, long migrations, long coreChanges, long numaChanges) {
-    if (migrations + coreChanges + numaChanges > 0) {
-      add(movers, row, migrations, coreChanges, numaChanges);
-      this.migrations += migrations;
+  private static int capped(long value) {
+    return (int) Math.min(value, Integer.MAX_VALUE);
+  }
+
+  void addTo(CounterColumns totals) {
+    for (ThreadCounter counter : ThreadCounter.ALL) {
+      int[] column = rises[counter.index()];
+      if (sum(counter) > 0) {
+        totals.add(counter, rows.buffer, column, Math.min(rows.size(), column.length));
+      }
     }
-  }
-
-  private static void add(IntArrayList list, int row, long first, long second, long third) {
-    list.add(row, (int) Math.min(first, Integer.MAX_VALUE));
-    list.add((int) Math.min(second, Integer.MAX_VALUE), (int) Math.min(third, Integer.MAX_VALUE));
   }
 
   void forEachPuTime(PuTimes.Visitor visitor) {
-    for (IntArrayList list : List.of(threads, splits)) {
-      int[] fields = list.buffer;
-      for (int i = 0; i < list.size(); i += FIELDS) {
-        if (fields[i + 3] >= 0) {
-          visitor.visit(fields[i], fields[i + 3], fields[i + 1]);
-        }
-      }
+    int[] entries = puTimes.buffer;
+    for (int i = 0; i < puTimes.size(); i += 3) {
+      visitor.visit(entries[i], entries[i + 1], entries[i + 2]);
     }
   }
 
   void renumber(int[] moved) {
-    for (IntArrayList list : List.of(threads, movers, splits)) {
-      for (int i = 0; i < list.size(); i += FIELDS) {
-        list.buffer[i] = moved[list.buffer[i]];
-      }
+    for (int i = 0; i < rows.size(); i++) {
+      rows.buffer[i] = moved[rows.buffer[i]];
+    }
+    for (int i = 0; i < puTimes.size(); i += 3) {
+      puTimes.buffer[i] = moved[puTimes.buffer[i]];
     }
   }
 }

@@ -86,16 +86,16 @@ public final class JobOnNode {
     revision++;
     if (late) {
       throttle.hurry();
-      jobUsage.post(sample, sample.uptime());
+      jobUsage.add(sample, sample.uptime());
       backfill.accept(sample, jobUsage);
     } else {
-      backfill.noteLive(jobUsage.post(sample, jobUsage.intervalStart(sample)));
+      backfill.noteLive(jobUsage.add(sample, jobUsage.intervalStart(sample)));
     }
   }
 
   /** Whether its summary is needed now, or can wait for a few more frames. */
   public boolean isDue() {
-    WindowTotals window = jobUsage.window.toJudge();
+    Intervals window = jobUsage.window.toJudge();
     return window == null || throttle.isDue(jobUsage.age(), window);
   }
 
@@ -136,13 +136,13 @@ public final class JobOnNode {
 
   /** Where its threads ran over the last few seconds. Empty until as many more have passed. */
   public Optional<Snapshot.Builder> dueSnapshot() {
-    WindowTotals window = jobUsage.window.toJudge();
+    Intervals window = jobUsage.window.toJudge();
     if (window == null || jobUsage.frame.getUptime() < nextSnapshot) {
       return Optional.empty();
     }
     nextSnapshot = jobUsage.frame.getUptime() + SnapshotBuilder.PERIOD_MILLIS - Window.JITTER;
     return Optional.of(
-        SnapshotBuilder.of(jobUsage.totals, Window.last(window, SnapshotBuilder.PERIOD_MILLIS))
+        SnapshotBuilder.of(jobUsage.totals, window.last(SnapshotBuilder.PERIOD_MILLIS))
             .setNode(jobUsage.frame.getNode())
             .setSampledAt(sampledAt));
   }

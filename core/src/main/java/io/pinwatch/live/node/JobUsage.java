@@ -1,5 +1,6 @@
 package io.pinwatch.live.node;
 
+import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.measure.Allocation;
 import io.pinwatch.regions.ProcessRegionTable;
@@ -13,7 +14,7 @@ import io.pinwatch.wire.Quota;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** What a job has done on one node, as far as the frames that were posted here tell. */
+/** What a job has done on one node, as far as the frames that were added here tell. */
 final class JobUsage {
   final Window window = new Window();
   final long[] moves = new long[Distance.ALL.size()];
@@ -29,7 +30,7 @@ final class JobUsage {
   /** The job's own CPU counter, and what its threads have accounted for; in milliseconds. */
   long cpu;
 
-  double posted;
+  double threadCpu;
   double traced;
 
   /** The most by which that counter has led, or -1 before the first frame since a restart. */
@@ -59,15 +60,15 @@ final class JobUsage {
   /**
    * Takes in a sample of any age, and what rose since the given time as the window's newest part.
    */
-  Interval post(Sample sample, long from) {
+  Interval add(Sample sample, long from) {
     boolean newest = sample.uptime() > frame.getUptime();
     Interval interval = window.next(from, sample);
     var merger = new SampleMerger(totals, sample, newest, interval);
-    merger.post();
+    merger.merge();
     interval.regions = regions.post(sample.job().getProcessesList(), from, sample.uptime());
     since = Math.min(since, sample.job().getSince());
     cpu = Math.max(cpu, sample.job().getCpu());
-    posted += merger.posted;
+    threadCpu += merger.newCpu;
 
     countTrace(interval);
     if (newest) {
@@ -76,12 +77,17 @@ final class JobUsage {
     return interval;
   }
 
-  /** Takes from another account's interval what only the frames of that time can tell. */
+  /** Takes from the interval of a replay what only the frames of that time can tell. */
   void fillIn(JobUsage other, Interval interval) {
     countTrace(interval);
     interval.forEachPuTime(
         (theirs, pu, micros) -> {
-          int row = totals.find(other.totals.table(), theirs, theirs);
+          LongTable<ThreadTotals.Field> threads = other.totals.table();
+          int row =
+              totals.find(
+                  threads.get(theirs, ThreadTotals.Field.TID),
+                  threads.get(theirs, ThreadTotals.Field.START),
+                  theirs);
           if (row >= 0) {
             totals.placed().add(row, pu, micros);
           }
@@ -94,13 +100,13 @@ final class JobUsage {
   }
 
   private void advance(Frame header, JobSample sample, Interval interval) {
-    long lead = Math.max(0, cpu - Math.round(posted));
+    long lead = Math.max(0, cpu - Math.round(threadCpu));
     interval.unseen = unseen < 0 ? 0 : Math.max(0, lead - unseen);
     unseen = Math.max(unseen, lead);
     for (Quota quota : sample.getQuotasList()) {
       job.getQuotasList().stream()
           .filter(before -> before.getCgroup().equals(quota.getCgroup()))
-          .forEach(before -> interval.quotas.add(WindowTotals.combine(quota, before, -1)));
+          .forEach(before -> interval.quotas.add(Intervals.combine(quota, before, -1)));
     }
     if (interval.hasLength()) {
       window.add(interval);
@@ -124,7 +130,7 @@ final class JobUsage {
   }
 
   private void foldSurplus() {
-    WindowTotals rolling = window.toShow();
+    Intervals rolling = window.toShow();
     int[] surplus = totals.surplus(rolling == null ? frame.getUptime() : rolling.from());
     if (surplus.length > 0) {
       int[] moved = new int[totals.table().size()];
@@ -151,7 +157,7 @@ final class JobUsage {
     totals.absorb(earlier.totals);
     since = Math.min(since, earlier.since);
     cpu += earlier.cpu;
-    posted += earlier.posted;
+    threadCpu += earlier.threadCpu;
     traced += earlier.traced;
     Arrays.setAll(moves, distance -> moves[distance] + earlier.moves[distance]);
   }
@@ -165,7 +171,7 @@ final class JobUsage {
             .setTotals(totals.save())
             .setRegions(regions.save())
             .setWindow(window.save(totals.table().size()))
-            .setTraced(Fraction.newBuilder().setPart(traced).setWhole(posted));
+            .setTraced(Fraction.newBuilder().setPart(traced).setWhole(threadCpu));
     Arrays.stream(moves).forEach(state::addMoves);
     return state.build();
   }
@@ -179,7 +185,7 @@ final class JobUsage {
     jobUsage.regions.restore(state.getRegions());
     jobUsage.window.restore(state.getWindow(), jobUsage.totals.table().size());
     jobUsage.traced = state.getTraced().getPart();
-    jobUsage.posted = state.getTraced().getWhole();
+    jobUsage.threadCpu = state.getTraced().getWhole();
     Arrays.setAll(jobUsage.moves, state::getMoves);
     return jobUsage;
   }

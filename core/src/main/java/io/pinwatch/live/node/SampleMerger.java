@@ -4,6 +4,8 @@ import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.frame.TopologyCoding;
+import io.pinwatch.live.node.ThreadTotals.Field;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.JobSample;
@@ -12,8 +14,7 @@ import io.pinwatch.wire.Switches;
 import java.util.Arrays;
 
 /**
- * Posts one job's sample to its thread totals, and notes in an interval what rose since the frame
- * before.
+ * Adds one sample to the totals of its threads, and notes in an interval what rose since the last.
  */
 final class SampleMerger {
   // Start times are rounded down to ticks, and a thread born during a sample waits for the next.
@@ -21,9 +22,10 @@ final class SampleMerger {
   private static final float TRACED = 0.9f;
 
   private final ThreadTotals totals;
-  private final LongTable<ThreadColumn> table;
+  private final LongTable<Field> table;
   private final JobSample job;
   private final ThreadRows sampled;
+  private final ThreadCounter[] counters;
   private final Switches switches;
   private final Topology topology;
   private final long uptime;
@@ -33,19 +35,20 @@ final class SampleMerger {
   private int nextSplit;
   private int nextMove;
 
-  /** The CPU time that was new to the thread totals. */
-  double posted;
+  /** The milliseconds of CPU time that the totals did not have yet. */
+  double newCpu;
 
   /**
-   * Prepares a posting.
+   * Prepares to merge.
    *
-   * @param newest no later frame has been posted
+   * @param newest no later frame has been merged
    */
   SampleMerger(ThreadTotals totals, Sample sample, boolean newest, Interval interval) {
     this.totals = totals;
     this.table = totals.table();
     this.job = sample.job();
     this.sampled = sample.threads();
+    this.counters = sampled.counters().present().toArray(ThreadCounter[]::new);
     this.switches = job.getSwitches();
     this.coverage = switches.getCoverage() * sample.busy().traced;
     this.topology = TopologyCoding.lookUp(sample.frame().getMachine());
@@ -54,14 +57,17 @@ final class SampleMerger {
     this.interval = interval;
   }
 
-  void post() {
+  void merge() {
     int[] processes = new int[job.getProcessesCount()];
     Arrays.fill(processes, -1);
     LongTable<ThreadColumn> source = sampled.table();
     table.reserve(source.size());
+    totals.counters().expect(source.size());
     int row = -1;
     for (int index = 0; index < source.size(); index++) {
-      row = totals.find(source, index, row + 1);
+      row =
+          totals.find(
+              source.get(index, ThreadColumn.TID), source.get(index, ThreadColumn.START), row + 1);
       if (row < 0 && totals.hasFolded(uptime)) {
         continue;
       }
@@ -84,33 +90,43 @@ final class SampleMerger {
                 source.get(index, ThreadColumn.START),
                 processes[process]);
       }
-      postThread(source, index, row);
+      mergeThread(source, index, row);
     }
   }
 
-  private void postThread(LongTable<ThreadColumn> source, int index, int row) {
-    // A rise counts as a rate only if the thread totals knew the thread when the interval began.
-    boolean continuous =
-        interval.hasLength() && table.get(row, ThreadColumn.END) >= interval.from - SLACK;
+  private void mergeThread(LongTable<ThreadColumn> source, int index, int row) {
+    long lastSeen = table.get(row, Field.LAST_SEEN);
     long end = source.get(index, ThreadColumn.END);
-    int previousPu = table.getInt(row, ThreadColumn.LAST_PU);
+    int previousPu = table.getInt(row, Field.LAST_PU);
     int lastPu = source.getInt(index, ThreadColumn.LAST_PU);
-    if (uptime >= table.get(row, ThreadColumn.END)) {
+    if (uptime >= lastSeen) {
       totals.describe(row, sampled.name(index), sampled.mask(index), lastPu);
     }
-    table.raise(row, ThreadColumn.END, end == ThreadRows.UNKNOWN ? uptime : end);
-    table.raise(row, ThreadColumn.LONGEST_STAY, source.get(index, ThreadColumn.LONGEST_STAY));
-    long cpu = table.raise(row, ThreadColumn.CPU, source.get(index, ThreadColumn.CPU));
-    long wait = raiseOptional(source, index, row, ThreadColumn.WAIT);
-    long migrations = raiseOptional(source, index, row, ThreadColumn.MIGRATIONS);
-    continuous &= table.get(row, ThreadColumn.END) >= interval.from;
-    double millis = cpu / 1000.0;
-    int onlyPu = place(index, row, lastPu, cpu, continuous);
-    posted += millis;
-    interval.traced += continuous ? millis * coverage : 0;
-    if (!continuous) {
-      return;
+    table.raise(row, Field.LAST_SEEN, end == ThreadRows.UNKNOWN ? uptime : end);
+    table.raise(row, Field.LONGEST_STAY, source.get(index, ThreadColumn.LONGEST_STAY));
+    // A rise counts as a rate only if the thread was known when the interval began.
+    boolean continuous =
+        interval.hasLength()
+            && lastSeen >= interval.from - SLACK
+            && table.get(row, Field.LAST_SEEN) >= interval.from;
+    long cpu = 0;
+    long migrations = 0;
+    for (ThreadCounter counter : counters) {
+      long rise =
+          totals.merge(row, counter, sampled.counters().get(index, counter), uptime >= lastSeen);
+      cpu = counter == ThreadCounter.CPU ? rise : cpu;
+      migrations = counter == ThreadCounter.MIGRATIONS ? rise : migrations;
+      interval.add(row, counter, continuous ? rise : 0);
     }
+    place(index, row, lastPu, cpu, continuous);
+    newCpu += cpu / 1000.0;
+    if (continuous) {
+      interval.traced += cpu / 1000.0 * coverage;
+      countMoves(index, row, migrations, previousPu, lastPu);
+    }
+  }
+
+  private void countMoves(int index, int row, long migrations, int previousPu, int lastPu) {
     long coreChanges = 0;
     long numaChanges = 0;
     for (;
@@ -135,23 +151,15 @@ final class SampleMerger {
       }
       numaChanges = Math.max(numaChanges, seen.index() >= Distance.NUMA.index() ? 1 : 0);
     }
-    interval.addThread(row, cpu, wait, onlyPu);
-    interval.addMoves(row, migrations, coreChanges, numaChanges);
+    interval.add(row, ThreadCounter.CORE_CHANGES, coreChanges);
+    interval.add(row, ThreadCounter.NUMA_CHANGES, numaChanges);
   }
 
-  private long raiseOptional(
-      LongTable<ThreadColumn> source, int index, int row, ThreadColumn column) {
-    long before = Math.max(0, table.get(row, column));
-    table.raise(row, column, source.get(index, column));
-    return Math.max(0, table.get(row, column) - before);
-  }
-
-  /** Splits new CPU time as the trace saw it, or else puts it on the last PU and returns that. */
-  private int place(int index, int row, int lastPu, long cpu, boolean continuous) {
+  /** Splits new CPU time as the trace saw it, or else puts it on the last PU. */
+  private void place(int index, int row, int lastPu, long cpu, boolean continuous) {
     if (cpu == 0) {
-      return -1;
+      return;
     }
-    PuTimes times = continuous ? totals.placed() : totals.guessed();
     while (nextSplit < switches.getSplitThreadCount()
         && switches.getSplitThread(nextSplit) < index) {
       nextSplit++;
@@ -168,15 +176,17 @@ final class SampleMerger {
       seen += switches.getSplitMicros(split);
       long part = Math.round(cpu * (seen / micros)) - given;
       given += part;
-      times.add(row, switches.getSplitPu(split), part);
-      if (continuous) {
-        interval.addSplit(row, switches.getSplitPu(split), part);
-      }
+      addPuTime(row, switches.getSplitPu(split), part, continuous);
     }
-    if (end > nextSplit || lastPu < 0) {
-      return -1;
+    if (end == nextSplit && lastPu >= 0) {
+      addPuTime(row, lastPu, cpu, continuous);
     }
-    times.add(row, lastPu, cpu);
-    return lastPu;
+  }
+
+  private void addPuTime(int row, int pu, long micros, boolean continuous) {
+    (continuous ? totals.placed() : totals.guessed()).add(row, pu, micros);
+    if (continuous) {
+      interval.addPuTime(row, pu, micros);
+    }
   }
 }

@@ -2,7 +2,6 @@ package io.pinwatch.live.node;
 
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import io.pinwatch.frame.LongTable;
-import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.wire.Snapshot;
@@ -36,21 +35,20 @@ final class SnapshotBuilder {
   /** Each listed thread's place in the table, by its row in the thread totals; else -1. */
   private final int[] listed;
 
-  private SnapshotBuilder(ThreadTotals totals, WindowTotals windowTotals) {
+  private SnapshotBuilder(ThreadTotals totals, Intervals window) {
     this.totals = totals;
-    this.intervals = windowTotals.intervals();
-    this.seconds = windowTotals.seconds();
-    this.rows = totals.livingFrom(windowTotals.from());
+    this.intervals = window.all();
+    this.seconds = window.seconds();
+    this.rows = totals.livingFrom(window.from());
     this.listed = new int[totals.table().size()];
     Arrays.fill(listed, -1);
-    this.usage = windowTotals.usage(totals, rows);
-    double active =
-        (ThreadUsage.sum(usage.cpu, usage.all()) + windowTotals.unseen() / 1000.0) / seconds;
+    this.usage = window.usage(totals, rows);
+    double active = (ThreadUsage.sum(usage.cpu, usage.all()) + window.unseen() / 1000.0) / seconds;
     snapshot.setActiveThreads(Math.round(1000 * active) / 1000.0);
   }
 
-  static Snapshot.Builder of(ThreadTotals totals, WindowTotals windowTotals) {
-    var layout = new SnapshotBuilder(totals, windowTotals);
+  static Snapshot.Builder of(ThreadTotals totals, Intervals window) {
+    var layout = new SnapshotBuilder(totals, window);
     layout.addThreads();
     layout.addCells();
     return layout.snapshot.setTable(layout.table.build().toByteString());
@@ -103,11 +101,12 @@ final class SnapshotBuilder {
   }
 
   private int[] byProcessAndAge() {
-    LongTable<ThreadColumn> threads = totals.table();
+    LongTable<ThreadTotals.Field> threads = totals.table();
     long[] ages = new long[usage.size];
     Arrays.setAll(
         ages,
-        each -> ProcessTable.key(threads.get(rows[each], ThreadColumn.START), usage.tid[each]));
+        each ->
+            ProcessTable.key(threads.get(rows[each], ThreadTotals.Field.START), usage.tid[each]));
     return IndirectSort.mergesort(
         usage.all(),
         (a, b) ->

@@ -2,10 +2,10 @@ package io.pinwatch.live.node;
 
 import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.WindowSummary;
 import java.util.List;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,17 +30,17 @@ final class SummaryThrottle {
     wait = 0;
   }
 
-  boolean isDue(long age, WindowTotals window) {
+  boolean isDue(long age, Intervals window) {
     return age - reportedAge >= wait - Window.JITTER
-        || strays(window, interval -> interval.cpu, STRAY_MICROS)
-        || strays(window, interval -> interval.waited, STRAY_MICROS)
-        || strays(window, interval -> interval.migrations, STRAY_MOVES);
+        || strays(window, ThreadCounter.CPU, STRAY_MICROS)
+        || strays(window, ThreadCounter.WAIT, STRAY_MICROS)
+        || strays(window, ThreadCounter.MIGRATIONS, STRAY_MOVES);
   }
 
-  private static boolean strays(WindowTotals window, ToLongFunction<Interval> count, double slack) {
-    Interval last = window.intervals().getLast();
-    double mean = window.sum(count) / window.seconds();
-    return Math.abs(count.applyAsLong(last) * 1000.0 / (last.to - last.from) - mean)
+  private static boolean strays(Intervals window, ThreadCounter counter, double slack) {
+    Interval last = window.all().getLast();
+    double mean = window.sum(interval -> interval.sum(counter)) / window.seconds();
+    return Math.abs(last.sum(counter) * 1000.0 / (last.to - last.from) - mean)
         > STRAY * mean + slack;
   }
 

@@ -2,11 +2,13 @@ package io.pinwatch.live.node;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import io.pinwatch.frame.CounterColumns;
 import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.measure.SumMerger;
 import io.pinwatch.measure.ThreadUsage;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.ProcessSample;
@@ -15,30 +17,51 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The whole-run counters of every thread that a job-on-node has had. A counter only ever rises to
- * the highest value seen, so the order and repetition of frames do not matter. The column END holds
- * the last time at which the thread is known to have lived; NAME holds its kin.
+ * The whole-run counters of every thread that a job has had on a node. A counter only rises, so the
+ * order and repetition of frames do not matter.
  */
 public final class ThreadTotals {
   /** Beyond this many long-ended threads, the lighter half is kept only as sums. */
   public static final int MOST_ENDED = 8192;
 
-  private static final List<ThreadColumn> KEPT =
-      List.of(
+  /** What is known of a thread besides its counters. Times are milliseconds on the node's clock. */
+  enum Field {
+    PROCESS,
+    TID,
+    START,
+    /** The last time at which the thread is known to have lived. */
+    LAST_SEEN,
+    /** See {@link ThreadUsage#nameGroupOf}. */
+    NAME_GROUP,
+    LAST_PU,
+    LONGEST_STAY
+  }
+
+  /** A stored table has the columns of a frame. */
+  private static final Map<Field, ThreadColumn> STORED =
+      Map.of(
+          Field.PROCESS,
           ThreadColumn.PROCESS,
+          Field.TID,
           ThreadColumn.TID,
+          Field.START,
           ThreadColumn.START,
+          Field.LAST_SEEN,
           ThreadColumn.END,
-          ThreadColumn.CPU,
-          ThreadColumn.WAIT,
-          ThreadColumn.MIGRATIONS,
+          Field.LONGEST_STAY,
           ThreadColumn.LONGEST_STAY);
 
-  private final LongTable<ThreadColumn> table = new LongTable<>(ThreadColumn.values(), 0);
+  private final LongTable<Field> table = new LongTable<>(Field.values(), 0);
+  private final CounterColumns counters = new CounterColumns(0);
+
+  /** For counters that a new collector has started again: what they had reached before. */
+  private final CounterColumns offsets = new CounterColumns(0);
+
   private final LongIntHashMap rows = new LongIntHashMap();
   private final List<@Nullable String> names = new ArrayList<>();
   private final List<@Nullable PuSet> masks = new ArrayList<>();
@@ -48,8 +71,36 @@ public final class ThreadTotals {
   private ActivitySums folded = ActivitySums.getDefaultInstance();
   private long foldedAt = -1;
 
-  LongTable<ThreadColumn> table() {
+  LongTable<Field> table() {
     return table;
+  }
+
+  CounterColumns counters() {
+    return counters;
+  }
+
+  /**
+   * Takes in a counter's value, and returns by how much its total rose.
+   *
+   * @param newest no later frame has shown the thread
+   */
+  long merge(int row, ThreadCounter counter, long value, boolean newest) {
+    long before = counters.get(row, counter);
+    long total = value;
+    if (counter.merge != ThreadCounter.Merge.HIGHEST) {
+      if (!newest || value < 0 || counter.merge == ThreadCounter.Merge.DERIVED) {
+        return 0;
+      }
+      total += Math.max(0, offsets.get(row, counter));
+      if (total < before) {
+        offsets.set(row, counter, before - value);
+      }
+    }
+    if (total <= before) {
+      return 0;
+    }
+    counters.set(row, counter, total);
+    return total - Math.max(0, before);
   }
 
   ProcessTable processTable() {
@@ -70,7 +121,7 @@ public final class ThreadTotals {
   public void forEachPuTime(PuTimes.Visitor visitor) {
     long[] unplaced = new long[table.size()];
     long[] guesses = new long[table.size()];
-    Arrays.setAll(unplaced, row -> table.get(row, ThreadColumn.CPU));
+    Arrays.setAll(unplaced, row -> counters.get(row, ThreadCounter.CPU));
     placed.forEach((row, _, micros) -> unplaced[row] -= micros);
     guessed.forEach((row, _, micros) -> guesses[row] += micros);
     placed.forEach(visitor);
@@ -99,12 +150,10 @@ public final class ThreadTotals {
   /**
    * The row of a sampled thread, or -1. Threads mostly keep their order, so a guess is tried first.
    */
-  int find(LongTable<ThreadColumn> sampled, int index, int guess) {
-    long tid = sampled.get(index, ThreadColumn.TID);
-    long start = sampled.get(index, ThreadColumn.START);
+  int find(long tid, long start, int guess) {
     return guess < table.size()
-            && table.get(guess, ThreadColumn.TID) == tid
-            && table.get(guess, ThreadColumn.START) == start
+            && table.get(guess, Field.TID) == tid
+            && table.get(guess, Field.START) == start
         ? guess
         : rows.getOrDefault(ProcessTable.key(start, tid), -1);
   }
@@ -114,13 +163,12 @@ public final class ThreadTotals {
     rows.put(ProcessTable.key(start, tid), row);
     names.add(null);
     masks.add(null);
-    table.set(row, ThreadColumn.TID, tid);
-    table.set(row, ThreadColumn.START, start);
-    table.set(row, ThreadColumn.END, start);
-    table.set(row, ThreadColumn.PROCESS, process);
-    table.set(row, ThreadColumn.WAIT, ThreadRows.UNKNOWN);
-    table.set(row, ThreadColumn.MIGRATIONS, ThreadRows.UNKNOWN);
-    table.set(row, ThreadColumn.LAST_PU, ThreadRows.UNKNOWN);
+    table.set(row, Field.TID, tid);
+    table.set(row, Field.START, start);
+    table.set(row, Field.LAST_SEEN, start);
+    table.set(row, Field.PROCESS, process);
+    table.set(row, Field.LAST_PU, ThreadRows.UNKNOWN);
+    table.set(row, Field.LONGEST_STAY, ThreadRows.UNKNOWN);
     return row;
   }
 
@@ -130,16 +178,16 @@ public final class ThreadTotals {
       names.set(row, name);
       table.set(
           row,
-          ThreadColumn.NAME,
+          Field.NAME_GROUP,
           row > 0 && name.equals(names.get(row - 1))
-              ? table.get(row - 1, ThreadColumn.NAME)
+              ? table.get(row - 1, Field.NAME_GROUP)
               : ThreadUsage.nameGroupOf(name));
     }
     if (mask != null && !mask.equals(masks.get(row))) {
       masks.set(row, mask);
     }
     if (lastPu >= 0) {
-      table.set(row, ThreadColumn.LAST_PU, lastPu);
+      table.set(row, Field.LAST_PU, lastPu);
     }
   }
 
@@ -147,42 +195,38 @@ public final class ThreadTotals {
   int[] livingFrom(long time) {
     var living = new IntArrayList(table.size());
     for (int row = 0; row < table.size(); row++) {
-      if (table.get(row, ThreadColumn.END) >= time) {
+      if (table.get(row, Field.LAST_SEEN) >= time) {
         living.add(row);
       }
     }
     return living.toArray();
   }
 
-  /** Who the given threads are, and how long they lived from the given time on. No counters. */
-  ThreadUsage lives(int[] chosen, long from) {
+  /** What the given threads did from a time on, in which their counters rose as given. */
+  ThreadUsage usage(int[] chosen, long from, CounterColumns rises) {
     var usage = new ThreadUsage(chosen.length);
     for (int i = 0; i < chosen.length; i++) {
       int row = chosen[i];
-      long start = Math.max(from, table.get(row, ThreadColumn.START));
-      usage.process[i] = table.getInt(row, ThreadColumn.PROCESS);
-      usage.tid[i] = table.getInt(row, ThreadColumn.TID);
-      usage.nameGroup[i] = table.getInt(row, ThreadColumn.NAME);
-      usage.pu[i] = table.getInt(row, ThreadColumn.LAST_PU);
+      long start = Math.max(from, table.get(row, Field.START));
+      usage.process[i] = table.getInt(row, Field.PROCESS);
+      usage.tid[i] = table.getInt(row, Field.TID);
+      usage.nameGroup[i] = table.getInt(row, Field.NAME_GROUP);
+      usage.pu[i] = table.getInt(row, Field.LAST_PU);
       usage.mask[i] = masks.get(row);
       usage.start[i] = (start - from) / 1000.0;
-      usage.life[i] = (table.get(row, ThreadColumn.END) - start) / 1000.0;
-      usage.wait[i] = table.get(row, ThreadColumn.WAIT) < 0 ? Double.NaN : 0;
-      usage.migrations[i] = table.get(row, ThreadColumn.MIGRATIONS) < 0 ? Double.NaN : 0;
+      usage.life[i] = (table.get(row, Field.LAST_SEEN) - start) / 1000.0;
     }
+    new CounterConverter(chosen, rises, counters).fill(usage);
     return usage;
   }
 
   /** The given threads' whole lives, with start times counted from the given one. */
-  ThreadUsage totals(int[] chosen, long origin) {
-    ThreadUsage usage = lives(chosen, 0);
+  ThreadUsage wholeLives(int[] chosen, long origin) {
+    ThreadUsage usage = usage(chosen, 0, counters);
     for (int i = 0; i < chosen.length; i++) {
-      int row = chosen[i];
-      usage.start[i] = (table.get(row, ThreadColumn.START) - origin) / 1000.0;
-      usage.cpu[i] = table.get(row, ThreadColumn.CPU) / 1e6;
-      usage.wait[i] += table.get(row, ThreadColumn.WAIT) / 1e6;
-      usage.migrations[i] += (double) table.get(row, ThreadColumn.MIGRATIONS);
-      usage.samePu[i] = Math.min(usage.life[i], table.get(row, ThreadColumn.LONGEST_STAY) / 1000.0);
+      long stay = table.get(chosen[i], Field.LONGEST_STAY);
+      usage.start[i] = (table.get(chosen[i], Field.START) - origin) / 1000.0;
+      usage.samePu[i] = stay < 0 ? Double.NaN : Math.min(usage.life[i], stay / 1000.0);
     }
     return usage;
   }
@@ -193,9 +237,9 @@ public final class ThreadTotals {
       return new int[0];
     }
     return IntStream.range(0, table.size())
-        .filter(row -> table.get(row, ThreadColumn.END) < endedBefore)
+        .filter(row -> table.get(row, Field.LAST_SEEN) < endedBefore)
         .boxed()
-        .sorted(Comparator.comparingLong(row -> -table.get(row, ThreadColumn.CPU)))
+        .sorted(Comparator.comparingLong(row -> -counters.get(row, ThreadCounter.CPU)))
         .skip(MOST_ENDED / 2)
         .mapToInt(Integer::intValue)
         .sorted()
@@ -227,17 +271,24 @@ public final class ThreadTotals {
     for (int row = 0; row < source.table.size(); row++) {
       moved[row] = -1;
       if (Arrays.binarySearch(dropped, row) < 0) {
-        int process = source.table.getInt(row, ThreadColumn.PROCESS);
+        int process = source.table.getInt(row, Field.PROCESS);
         moved[row] =
-            copy(
-                source.table,
-                row,
+            add(
+                source.table.get(row, Field.TID),
+                source.table.get(row, Field.START),
                 processTable.enter(
                     source.processTable.sample(process),
                     source.processTable.members().get(process).environment(),
-                    false),
-                source.names.get(row),
-                source.masks.get(row));
+                    false));
+        table.set(moved[row], Field.LAST_SEEN, source.table.get(row, Field.LAST_SEEN));
+        table.set(moved[row], Field.LONGEST_STAY, source.table.get(row, Field.LONGEST_STAY));
+        describe(
+            moved[row],
+            source.names.get(row),
+            source.masks.get(row),
+            source.table.get(row, Field.LAST_PU));
+        counters.copyRow(source.counters, row, moved[row]);
+        offsets.copyRow(source.offsets, row, moved[row]);
       }
     }
     placed.addAll(source.placed, moved);
@@ -249,10 +300,10 @@ public final class ThreadTotals {
     processTable.save(state);
     var threads = new ThreadRows(table.size());
     for (int row = 0; row < table.size(); row++) {
-      threads.add(names.get(row), masks.get(row), table.getInt(row, ThreadColumn.LAST_PU));
-      for (ThreadColumn column : KEPT) {
-        threads.table().set(row, column, table.get(row, column));
-      }
+      int index = threads.add(names.get(row), masks.get(row), table.getInt(row, Field.LAST_PU));
+      STORED.forEach(
+          (field, column) -> threads.table().set(index, column, table.get(index, field)));
+      threads.counters().copyRow(counters, row, row);
     }
     return state
         .setPlaced(placed.save())
@@ -268,34 +319,20 @@ public final class ThreadTotals {
           process, state.getEnvironments(process.getEnvironment()).getVariablesMap(), false);
     }
     ThreadRows threads = ThreadRows.decode(state.getThreads());
+    totals.counters.expect(threads.size());
     for (int row = 0; row < threads.size(); row++) {
-      totals.copy(
-          threads.table(),
-          row,
-          threads.table().getInt(row, ThreadColumn.PROCESS),
-          threads.name(row),
-          threads.mask(row));
+      LongTable<ThreadColumn> stored = threads.table();
+      int index =
+          totals.add(stored.get(row, ThreadColumn.TID), stored.get(row, ThreadColumn.START), 0);
+      STORED.forEach((field, column) -> totals.table.set(index, field, stored.get(index, column)));
+      totals.describe(
+          row, threads.name(row), threads.mask(row), stored.get(row, ThreadColumn.LAST_PU));
+      totals.counters.copyRow(threads.counters(), row, row);
     }
     totals.placed.restore(state.getPlaced());
     totals.guessed.restore(state.getGuessed());
     totals.folded = state.getFolded();
     totals.foldedAt = state.getFoldedAt();
     return totals;
-  }
-
-  private int copy(
-      LongTable<ThreadColumn> source,
-      int from,
-      int process,
-      @Nullable String name,
-      @Nullable PuSet mask) {
-    int row =
-        add(source.get(from, ThreadColumn.TID), source.get(from, ThreadColumn.START), process);
-    for (ThreadColumn column : KEPT) {
-      table.set(row, column, source.get(from, column));
-    }
-    table.set(row, ThreadColumn.PROCESS, process);
-    describe(row, name, mask, source.get(from, ThreadColumn.LAST_PU));
-    return row;
   }
 }

@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Measures an account, over its whole run or a part of its window, and has the rules judge it. */
+/**
+ * Measures a job on a node, over its whole run or a part of its window, and has the rules judge it.
+ */
 public final class UsageEvaluator {
 
   private static final double NEVER_RESTS = 0.95;
@@ -37,12 +39,12 @@ public final class UsageEvaluator {
   }
 
   public ThreadGroups whole() {
-    ThreadUsage usage = totals.totals(totals.livingFrom(0), jobUsage.since);
+    ThreadUsage usage = totals.wholeLives(totals.livingFrom(0), jobUsage.since);
     double end = 0;
     for (int thread = 0; thread < usage.size; thread++) {
       end = Math.max(end, usage.start[thread] + usage.life[thread]);
     }
-    double unseen = Math.max(0, jobUsage.cpu - jobUsage.posted) / 1000;
+    double unseen = Math.max(0, jobUsage.cpu - jobUsage.threadCpu) / 1000;
     return groups(
         usage,
         end,
@@ -57,7 +59,7 @@ public final class UsageEvaluator {
             .setTraced(
                 Fraction.newBuilder()
                     .setPart(jobUsage.traced / 1000)
-                    .setWhole(Math.max(jobUsage.posted, (double) jobUsage.cpu) / 1000));
+                    .setWhole(Math.max(jobUsage.threadCpu, (double) jobUsage.cpu) / 1000));
     RegionSums inRegions = jobUsage.regions.whole().sums();
     if (inRegions.getElapsed() > 0) {
       listed.setRegions(inRegions);
@@ -74,7 +76,7 @@ public final class UsageEvaluator {
   ActivitySums sumsOf(int[] rows) {
     ThreadGroups groups =
         groups(
-            totals.totals(rows, jobUsage.since),
+            totals.wholeLives(rows, jobUsage.since),
             Double.NaN,
             NodeLoad.alone(_ -> 0),
             RegionSpan.NONE);
@@ -90,32 +92,33 @@ public final class UsageEvaluator {
 
   /** The rolling window and its recent part; null while the window is empty. */
   @Nullable WindowSummary judge(long recentMillis, Thresholds limits) {
-    jobUsage.window.keep(Math.round(limits.windowSeconds() * 1000));
-    WindowTotals window = jobUsage.window.toJudge();
+    jobUsage.window.setLength(Math.round(limits.windowSeconds() * 1000));
+    Intervals window = jobUsage.window.toJudge();
     return window == null
         ? null
         : WindowSummary.newBuilder()
             .setAge(jobUsage.age())
             .setWindow(judge(window, limits))
-            .setRecent(judge(Window.last(window, recentMillis), limits))
+            .setRecent(judge(window.last(recentMillis), limits))
             .build();
   }
 
-  private ActivitySums judge(WindowTotals windowTotals, Thresholds limits) {
-    RegionSpan regions = windowTotals.regions();
-    ActivitySums.Builder measures = Rules.onNode(over(windowTotals, regions), limits);
+  private ActivitySums judge(Intervals intervals, Thresholds limits) {
+    RegionSpan regions = intervals.regions();
+    ActivitySums.Builder measures = Rules.onNode(over(intervals, regions), limits);
     if (regions.sums().getElapsed() > 0) {
       measures.setRegions(RegionTotals.costliest(regions.sums()));
     }
     for (int distance = 0; jobUsage.traced > 0 && distance < jobUsage.moves.length; distance++) {
-      measures.addMoves(windowTotals.moves(distance));
+      int index = distance;
+      measures.addMoves(intervals.sum(interval -> interval.moves[index]));
     }
     return measures.build();
   }
 
   /** The threads over the rolling window; null if that is empty. */
   public @Nullable ThreadGroups rolling() {
-    WindowTotals window = jobUsage.window.toShow();
+    Intervals window = jobUsage.window.toShow();
     return window == null ? null : over(window, window.regions());
   }
 
@@ -136,11 +139,11 @@ public final class UsageEvaluator {
     return jobUsage.job.getPod();
   }
 
-  private ThreadGroups over(WindowTotals windowTotals, RegionSpan regions) {
+  private ThreadGroups over(Intervals intervals, RegionSpan regions) {
     return groups(
-        windowTotals.usage(totals, totals.livingFrom(windowTotals.from())),
-        windowTotals.seconds(),
-        windowTotals.load(jobUsage.job.getMemoryBytesMap()),
+        intervals.usage(totals, totals.livingFrom(intervals.from())),
+        intervals.seconds(),
+        intervals.load(jobUsage.place().topology(), jobUsage.job.getMemoryBytesMap()),
         regions);
   }
 
@@ -148,7 +151,7 @@ public final class UsageEvaluator {
     JobSample job = jobUsage.job;
     var traits =
         JobTraits.newBuilder()
-            .setScheduler(job.getIdentity().getScheduler())
+            .setSchedulerValue(job.getIdentity().getSchedulerValue())
             .setGpu(job.getHoldsGpu())
             .setSuspended(job.getSuspended())
             .setDeclaredNodes(job.getDeclaredNodes());

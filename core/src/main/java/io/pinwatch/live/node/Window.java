@@ -1,19 +1,23 @@
 package io.pinwatch.live.node;
 
-import io.pinwatch.frame.DeltaCoding;
+import io.pinwatch.frame.CounterCoding;
+import io.pinwatch.frame.CounterColumns;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.wire.WindowState;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A job-on-node's latest intervals, which follow each other without a gap. */
+/**
+ * The rolling window: a job's latest intervals on a node, which follow each other without a gap.
+ */
 public final class Window {
   // Longer than this between two frames, and their difference says nothing about now.
   public static final long LONGEST_INTERVAL = 15_000;
-
   // Frames come a little early or late.
   static final long JITTER = 100;
 
-  private @Nullable WindowTotals windowTotals;
+  private final List<Interval> intervals = new ArrayList<>();
   private @Nullable Interval spent;
   private long length = Long.MAX_VALUE;
 
@@ -22,91 +26,78 @@ public final class Window {
 
   /** An interval to fill, and then to add. */
   Interval next(long from, Sample sample) {
-    int awake = windowTotals == null ? 0 : windowTotals.intervals().getLast().awake();
-    var interval = new Interval(from, sample.uptime(), sample.busy(), awake + awake / 8, spent);
+    int active = intervals.isEmpty() ? 0 : intervals.getLast().activeThreads();
+    var interval = new Interval(from, sample.uptime(), sample.busy(), active + active / 8, spent);
     spent = null;
     return interval;
   }
 
   void add(Interval interval) {
-    if (windowTotals == null || restored) {
-      windowTotals = new WindowTotals(List.of(), interval.awake());
-      restored = false;
+    if (restored) {
+      clear();
     }
-    windowTotals.add(interval);
-    keep(length);
+    intervals.add(interval);
+    setLength(length);
   }
 
-  /** Holds from now on. */
-  void keep(long millis) {
+  void setLength(long millis) {
     length = millis;
-    while (windowTotals != null && firstOfLast(windowTotals, millis) > 0) {
-      spent = windowTotals.removeOldest();
+    int kept = intervals.isEmpty() ? 0 : new Intervals(intervals).last(millis).all().size();
+    while (intervals.size() > kept) {
+      spent = intervals.removeFirst();
     }
   }
 
   void clear() {
-    windowTotals = null;
+    intervals.clear();
     spent = null;
+    restored = false;
   }
 
-  @Nullable WindowTotals toShow() {
-    return windowTotals;
+  @Nullable Intervals toShow() {
+    return intervals.isEmpty() ? null : new Intervals(intervals);
   }
 
-  @Nullable WindowTotals toJudge() {
-    return restored ? null : windowTotals;
-  }
-
-  /** The fewest of a window's latest intervals that cover the given time. */
-  static WindowTotals last(WindowTotals window, long millis) {
-    List<Interval> all = window.intervals();
-    return new WindowTotals(
-        all.subList(firstOfLast(window, millis), all.size()), all.getLast().awake());
-  }
-
-  private static int firstOfLast(WindowTotals window, long millis) {
-    List<Interval> all = window.intervals();
-    int first = all.size() - 1;
-    while (first > 0 && window.to() - all.get(first).from < millis - JITTER) {
-      first--;
-    }
-    return first;
+  @Nullable Intervals toJudge() {
+    return restored ? null : toShow();
   }
 
   void renumber(int[] moved) {
-    if (windowTotals != null) {
-      windowTotals.intervals().forEach(interval -> interval.renumber(moved));
-      windowTotals = new WindowTotals(windowTotals.intervals(), 0);
-    }
+    intervals.forEach(interval -> interval.renumber(moved));
   }
 
   WindowState save(int threads) {
-    WindowTotals sums = windowTotals;
-    if (sums == null) {
+    Intervals window = toShow();
+    if (window == null) {
       return WindowState.getDefaultInstance();
     }
+    CounterColumns rises = window.rises(threads);
+    CounterCoding.OWN_FIELDS.forEach(counter -> rises.add(counter, new int[0], new int[0], 0));
+    CounterCoding coding = CounterCoding.EXACT;
     return WindowState.newBuilder()
-        .setFrom(sums.from())
-        .setTo(sums.to())
-        .setUnseen(sums.unseen())
-        .setCpu(DeltaCoding.encode(threads, row -> sums.get(row, WindowTotals.Count.CPU)))
-        .setWait(DeltaCoding.encode(threads, row -> sums.get(row, WindowTotals.Count.WAIT)))
-        .setMigrations(
-            DeltaCoding.encode(threads, row -> sums.get(row, WindowTotals.Count.MIGRATIONS)))
+        .setFrom(window.from())
+        .setTo(window.to())
+        .setUnseen(window.unseen())
+        .setCpu(coding.encode(rises, ThreadCounter.CPU, threads))
+        .setWait(coding.encode(rises, ThreadCounter.WAIT, threads))
+        .setMigrations(coding.encode(rises, ThreadCounter.MIGRATIONS, threads))
+        .addAllCounters(coding.encodeOthers(rises, threads))
         .build();
   }
 
   void restore(WindowState state, int threads) {
     if (state.getTo() > state.getFrom()) {
-      long[] cpu = DeltaCoding.decode(state.getCpu(), threads);
-      long[] wait = DeltaCoding.decode(state.getWait(), threads);
-      long[] migrations = DeltaCoding.decode(state.getMigrations(), threads);
+      CounterColumns rises =
+          CounterCoding.EXACT.decode(
+              List.of(state.getCpu(), state.getWait(), state.getMigrations()),
+              state.getCountersList(),
+              threads);
       var all = new Interval(state.getFrom(), state.getTo(), NodeBusy.UNKNOWN, threads, null);
       all.unseen = state.getUnseen();
       for (int row = 0; row < threads; row++) {
-        all.addThread(row, cpu[row], wait[row], -1);
-        all.addMoves(row, migrations[row], 0, 0);
+        for (ThreadCounter counter : rises.present()) {
+          all.add(row, counter, rises.get(row, counter));
+        }
       }
       add(all);
       restored = true;

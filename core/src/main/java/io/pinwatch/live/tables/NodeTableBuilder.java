@@ -9,6 +9,7 @@ import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.SumCalculator;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.ProcessRun;
@@ -119,17 +120,13 @@ final class NodeTableBuilder {
         usage.tid[row],
         totals.name(row),
         ompThreads.get(usage.tid[row]),
-        usage.cpu[row],
+        Counters.of(counter -> usage.of(counter)[row]),
         null,
         usage.life[row],
         MetricsCalculator.known(Math.min(1, usage.cpu[row] / usage.life[row])),
         toMillisecond(usage.start[row] - process.processStart(row)),
         toMillisecond(process.processEnd(row) - usage.start[row] - usage.life[row]),
-        usage.samePu[row],
-        MetricsCalculator.known(usage.wait[row]),
-        Double.isNaN(usage.migrations[row]) ? null : Math.round(usage.migrations[row]),
-        null,
-        null,
+        MetricsCalculator.known(usage.samePu[row]),
         mask == null ? null : mask.toString(),
         shares);
   }

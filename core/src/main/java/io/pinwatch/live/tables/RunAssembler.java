@@ -70,7 +70,7 @@ public final class RunAssembler {
         JobStatuses.rolling(status),
         nodes,
         RegionRows.of(status.getWhole().getRegions(), status.getWhole().getWall()),
-        status.getFindingsList().stream().map(Finding::of).toList(),
+        Finding.allOf(status.getFindingsList()),
         JobTimeline.of(jobsOnNodes, jobNodes));
   }
 

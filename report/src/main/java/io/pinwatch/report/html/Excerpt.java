@@ -49,7 +49,7 @@ public final class Excerpt {
         run.nodes().stream()
             .map(node -> kept.contains(node) ? node : bare(node, fewRanks))
             .toList();
-    return run.withNodes(nodes, run.metrics())
+    return run.withNodes(nodes)
         .withNote(
             "This page holds the threads of %d of the %d nodes. Choose a node to load its threads; the downloads hold all."
                 .formatted(kept.size(), nodes.size()));

@@ -9,7 +9,9 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.report.ReportException;
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Named;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -19,7 +21,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link JsonWriter} writes. Fields that it does not know are a later release's. */
@@ -37,6 +41,10 @@ public final class JsonReader {
           return new Shape(type);
         }
       };
+
+  private static final Map<String, ThreadCounter> COUNTERS =
+      ThreadCounter.SHOWN.stream()
+          .collect(Collectors.toMap(counter -> counter.key, counter -> counter));
 
   private final String file;
   private final JsonParser json;
@@ -146,15 +154,23 @@ public final class JsonReader {
     expect(json.isExpectedStartObjectToken(), "an object");
     Shape shape = SHAPES.get(type);
     @Nullable Object[] values = new Object[shape.types.size()];
+    Counters counters = Counters.NONE;
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       Integer at = shape.positions.get(name);
-      if (json.nextToken() == JsonToken.VALUE_NULL || at == null) {
+      ThreadCounter counter = at == null && shape.counters >= 0 ? COUNTERS.get(name) : null;
+      if (json.nextToken() == JsonToken.VALUE_NULL || (at == null && counter == null)) {
         json.skipChildren();
-      } else {
+      } else if (counter != null) {
+        Object value = value(counter.unit == ThreadCounter.Unit.EVENTS ? Long.class : Double.class);
+        counters = counters.with(counter, (Number) value);
+      } else if (at != null) {
         Object value = value(shape.types.get(at));
         check(name, value);
         values[at] = value;
       }
+    }
+    if (shape.counters >= 0) {
+      values[shape.counters] = counters;
     }
     return construct(shape, values);
   }
@@ -202,6 +218,9 @@ public final class JsonReader {
     if (type == Map.class) {
       return Map.of();
     }
+    if (type == Counters.class) {
+      return Counters.NONE;
+    }
     if (!type.isRecord()) {
       throw refusal("\"" + field.name() + "\" is missing");
     }
@@ -235,6 +254,7 @@ public final class JsonReader {
     final Map<String, Integer> positions = new HashMap<>();
     final List<Integer> required = new ArrayList<>();
     final Constructor<?> constructor;
+    final int counters;
 
     Shape(Class<?> type) {
       fields = Field.of(type);
@@ -248,6 +268,7 @@ public final class JsonReader {
           required.add(at);
         }
       }
+      counters = Objects.requireNonNullElse(positions.remove("counters"), -1);
       try {
         constructor = type.getDeclaredConstructor(parameters);
       } catch (NoSuchMethodException e) {

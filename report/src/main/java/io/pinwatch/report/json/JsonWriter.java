@@ -3,8 +3,10 @@ package io.pinwatch.report.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Named;
+import io.pinwatch.run.ThreadCounter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -80,7 +82,15 @@ public final class JsonWriter {
     }
     for (Field field : Field.of(record.getClass())) {
       Object value = field.valueIn(record);
-      if (value != null && (!isEmpty(value) || KEPT.contains(field.name()))) {
+      if (value instanceof Counters counters) {
+        for (ThreadCounter counter : ThreadCounter.SHOWN) {
+          Number known = counters.get(counter);
+          if (known != null) {
+            json.writeFieldName(counter.key);
+            writeValue(known, json);
+          }
+        }
+      } else if (value != null && (!isEmpty(value) || KEPT.contains(field.name()))) {
         json.writeFieldName(field.name());
         writeValue(value, json);
       }
@@ -114,6 +124,7 @@ public final class JsonWriter {
       return true;
     }
     return isUnknown(value)
+        || Counters.NONE.equals(value)
         || (value instanceof Collection<?> items && items.isEmpty())
         || (value instanceof Map<?, ?> map && map.isEmpty());
   }

@@ -209,6 +209,6 @@ public final class Ranks {
     }
     return worst.wastedCoreSeconds() == null
         ? worst
-        : worst.withWaste(alike.stream().mapToDouble(Finding::wasteOrZero).sum());
+        : worst.withWastedCoreSeconds(alike.stream().mapToDouble(Finding::wasteOrZero).sum());
   }
 }

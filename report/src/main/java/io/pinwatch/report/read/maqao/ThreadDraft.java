@@ -1,6 +1,8 @@
 package io.pinwatch.report.read.maqao;
 
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.PuShare;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -86,17 +88,16 @@ final class ThreadDraft {
         tid,
         null,
         ompThread,
-        cpu,
+        Counters.NONE
+            .with(ThreadCounter.CPU, cpu)
+            .with(ThreadCounter.OPENMP, get(Value.OPENMP))
+            .with(ThreadCounter.MPI, get(Value.MPI)),
         cpu == null ? get(Value.SHARE) : null,
         get(Value.ELAPSED),
         get(Value.ACTIVE_RATIO),
         get(Value.START),
         get(Value.END),
         get(Value.MAX_SAME_PU),
-        null,
-        null,
-        get(Value.OPENMP),
-        get(Value.MPI),
         null,
         shares());
   }

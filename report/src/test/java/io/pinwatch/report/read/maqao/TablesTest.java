@@ -15,12 +15,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Configuration;
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.Pu;
 import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +39,18 @@ class TablesTest {
     assertThat(thread(run, 42))
         .isEqualTo(
             new ThreadRun(
-                42, null, 1, 1100.0, null, 1240.0, 0.8871, 9.5, 0.5, 620.0, null, null, null, null,
-                null, List.of()));
+                42,
+                null,
+                1,
+                Counters.NONE.with(ThreadCounter.CPU, 1100.0),
+                null,
+                1240.0,
+                0.8871,
+                9.5,
+                0.5,
+                620.0,
+                null,
+                List.of()));
     assertThat(run.metrics().cpuSeconds()).isEqualTo(3500);
     assertThat(run.metrics().waitRatio()).isNull();
     assertThat(run.notes()).isEmpty();
@@ -137,11 +149,11 @@ class TablesTest {
   @Test
   void categoriesAreAbsoluteOrPercentages() {
     Run run = read(CATEGORIES).getFirst();
-    assertThat(thread(run, 42).openmpSeconds()).isEqualTo(550);
+    assertThat(thread(run, 42).counters().seconds(ThreadCounter.OPENMP)).isEqualTo(550);
     assertThat(thread(run, 42).startSeconds()).isEqualTo(9.5001);
     Run older = read("Node;Process;Thread;MPI (%);Time (s);\ncn7;40;40;25;8;\n").getFirst();
-    assertThat(thread(older, 40).mpiSeconds()).isEqualTo(2);
-    assertThat(thread(older, 40).openmpSeconds()).isNull();
+    assertThat(thread(older, 40).counters().seconds(ThreadCounter.MPI)).isEqualTo(2);
+    assertThat(thread(older, 40).counters().seconds(ThreadCounter.OPENMP)).isNull();
   }
 
   @Test

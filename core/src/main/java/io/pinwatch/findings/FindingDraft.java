@@ -10,34 +10,34 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A finding that is being written. */
-public final class FindingBuilder {
+public final class FindingDraft {
   private final Cause cause;
   private final Map<String, Double> evidence = new TreeMap<>();
   private Severity severity = Severity.WARNING;
   private @Nullable Double wasted;
 
-  public FindingBuilder(Cause cause) {
+  public FindingDraft(Cause cause) {
     this.cause = cause;
   }
 
-  public FindingBuilder severity(Severity severity) {
+  public FindingDraft severity(Severity severity) {
     this.severity = severity;
     return this;
   }
 
-  public FindingBuilder criticalIf(boolean critical) {
+  public FindingDraft criticalIf(boolean critical) {
     return critical ? severity(Severity.CRITICAL) : this;
   }
 
   /** An unknown value is left out. */
-  public FindingBuilder evidence(String name, double value) {
+  public FindingDraft evidence(String name, double value) {
     if (Double.isFinite(value)) {
       evidence.put(name, value);
     }
     return this;
   }
 
-  public FindingBuilder wasted(double coreSeconds) {
+  public FindingDraft wasted(double coreSeconds) {
     wasted = MetricsCalculator.known(coreSeconds);
     return this;
   }
