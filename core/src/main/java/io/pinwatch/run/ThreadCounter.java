@@ -56,7 +56,15 @@ public enum ThreadCounter {
   SLEEP_PIPE(13, Unit.SLEEP_SAMPLES, Merge.RESTARTING),
   SLEEP_NETWORK(14, Unit.SLEEP_SAMPLES, Merge.RESTARTING),
   SLEEP_TIMER(15, Unit.SLEEP_SAMPLES, Merge.RESTARTING),
-  SLEEP_OTHER(16, Unit.SLEEP_SAMPLES, Merge.RESTARTING);
+  SLEEP_OTHER(16, Unit.SLEEP_SAMPLES, Merge.RESTARTING),
+
+  INVOLUNTARY_SWITCHES(
+      17,
+      Unit.EVENTS,
+      Merge.HIGHEST,
+      "involuntary_switches",
+      "Preempted",
+      "Involuntary context switches: how often another thread took its PU.");
 
   /** What the collector counts in. The rules and the users get seconds, except for events. */
   public enum Unit {

@@ -147,6 +147,13 @@ final class SampleWriter {
         index,
         ThreadColumn.LONGEST_STAY,
         Math.min(now, table.get(row, ThreadField.LONGEST_STAY)) / MILLISECOND);
+    if (table.get(row, ThreadField.MIGRATIONS_READ_AT) != 0) {
+      rows.counters()
+          .set(
+              index,
+              ThreadCounter.INVOLUNTARY_SWITCHES,
+              table.get(row, ThreadField.INVOLUNTARY_SWITCHES));
+    }
     return traced;
   }
 

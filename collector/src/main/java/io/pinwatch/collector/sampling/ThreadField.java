@@ -12,6 +12,7 @@ enum ThreadField {
   WAIT,
   TIMESLICES,
   MIGRATIONS,
+  INVOLUNTARY_SWITCHES,
   LAST_PU,
   /** 0 until the first read. */
   READ_AT,

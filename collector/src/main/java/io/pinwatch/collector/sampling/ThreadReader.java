@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ThreadReader {
   private static final byte[] MIGRATIONS = "se.nr_migrations".getBytes(UTF_8);
+  private static final byte[] INVOLUNTARY_SWITCHES = "nr_involuntary_switches".getBytes(UTF_8);
   private static final long MILLISECOND = 1_000_000;
   private static final int SWEEP_FRAMES = 8;
   private static final int ACTIVE_FRAMES = 3;
@@ -234,6 +235,10 @@ final class ThreadReader {
       return true;
     }
     table.set(row, ThreadField.MIGRATIONS, fields.number());
+    table.set(
+        row,
+        ThreadField.INVOLUNTARY_SWITCHES,
+        fields.findLine(INVOLUNTARY_SWITCHES) ? fields.number() : -1);
     table.set(row, ThreadField.MIGRATIONS_READ_AT, now);
     table.set(row, ThreadField.TAIL_MIGRATIONS, 0);
     boolean moved = table.get(row, ThreadField.MIGRATIONS) != before;

@@ -96,7 +96,13 @@ public final class FakeHost {
         task + "/schedstat", Math.round(cpu * 1e9) + " 0 " + (Math.round(cpu * 100) + migrations));
     write(
         task + "/sched",
-        name + " (" + tid + ", #threads: 1)\n---\nse.nr_migrations     :    " + migrations);
+        name
+            + " ("
+            + tid
+            + ", #threads: 1)\n---\nse.nr_migrations     :    "
+            + migrations
+            + "\nnr_voluntary_switches : 5\nnr_involuntary_switches : "
+            + 2 * migrations);
     masks.putIfAbsent(tid, PuSet.parse(online));
     online(online);
   }

@@ -10,6 +10,7 @@ import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.PuShare;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import io.pinwatch.topology.PuSet;
 import java.nio.file.Path;
@@ -46,6 +47,15 @@ class ThreadsTest {
   @AfterEach
   void stop() {
     sampling.close();
+  }
+
+  @Test
+  void involuntarySwitchesReachTheRun() {
+    host.thread(100, 101, "worker", 60, 1, 7, 2);
+    start();
+
+    assertThat(sampling.threads().getLast().counters().count(ThreadCounter.INVOLUNTARY_SWITCHES))
+        .isEqualTo(14);
   }
 
   @ParameterizedTest
