@@ -9,8 +9,11 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import io.pinwatch.frame.NewerFormatException;
 import io.pinwatch.report.ReportException;
+import io.pinwatch.run.Cause;
 import io.pinwatch.run.Counters;
+import io.pinwatch.run.Finding;
 import io.pinwatch.run.Named;
+import io.pinwatch.run.Run;
 import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.io.IOException;
@@ -22,11 +25,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link JsonWriter} writes. Fields that it does not know are a later release's. */
+/**
+ * Reads what {@link JsonWriter} writes. It passes over the fields and the optional constants that
+ * only a later release knows. A finding of such a cause becomes a note of its run.
+ */
 public final class JsonReader {
   private static final int DEEPEST = 64;
   private static final JsonFactory JSON =
@@ -48,7 +56,15 @@ public final class JsonReader {
 
   private final String file;
   private final JsonParser json;
+  private final List<String> laterFindings = new ArrayList<>();
   private final Map<Class<?>, Object> emptyRecords = new HashMap<>();
+
+  private record LaterFinding(String cause, Finding text) {
+    String note() {
+      return "%sa later release found a cause that this one does not know (%s, %s). %s Fix: %s"
+          .formatted(Run.NO_VERDICT, cause, text.severity().id(), text.summary(), text.fix());
+    }
+  }
 
   private JsonReader(String file, JsonParser json) {
     this.file = file;
@@ -115,26 +131,34 @@ public final class JsonReader {
       return record(plain);
     }
     expect(token == JsonToken.VALUE_STRING, "a string");
-    return plain.isEnum() ? constant(plain) : json.getText();
+    return plain.isEnum()
+        ? constant(plain).orElseThrow(() -> refusal("expected one of " + ids(plain)))
+        : json.getText();
   }
 
-  private Object constant(Class<?> type) throws IOException {
-    var ids = new ArrayList<String>();
-    for (Object constant : type.getEnumConstants()) {
-      String id = ((Named) constant).id();
-      if (id.equals(json.getText())) {
-        return constant;
-      }
-      ids.add(id);
-    }
-    throw refusal("expected one of " + String.join(", ", ids));
+  private Optional<Object> constant(Class<?> type) throws IOException {
+    String id = json.getText();
+    return Stream.<Object>of(type.getEnumConstants())
+        .filter(constant -> ((Named) constant).id().equals(id))
+        .findFirst();
+  }
+
+  private static String ids(Class<?> type) {
+    return Stream.of(type.getEnumConstants())
+        .map(constant -> ((Named) constant).id())
+        .collect(Collectors.joining(", "));
   }
 
   private List<Object> list(Type itemType) throws IOException {
     expect(json.isExpectedStartArrayToken(), "a list");
     var items = new ArrayList<Object>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
-      items.add(value(itemType));
+      Object item = value(itemType);
+      if (item instanceof LaterFinding later) {
+        laterFindings.add(later.note());
+      } else {
+        items.add(item);
+      }
     }
     return List.copyOf(items);
   }
@@ -155,6 +179,7 @@ public final class JsonReader {
     Shape shape = SHAPES.get(type);
     @Nullable Object[] values = new Object[shape.types.size()];
     Counters counters = Counters.NONE;
+    String laterCause = null;
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       Integer at = shape.positions.get(name);
       ThreadCounter counter = at == null && shape.counters >= 0 ? COUNTERS.get(name) : null;
@@ -163,6 +188,8 @@ public final class JsonReader {
       } else if (counter != null) {
         Object value = value(counter.unit == ThreadCounter.Unit.EVENTS ? Long.class : Double.class);
         counters = counters.with(counter, (Number) value);
+      } else if (at != null && isLaterConstant(shape, at)) {
+        laterCause = type == Finding.class ? json.getText() : null;
       } else if (at != null) {
         Object value = value(shape.types.get(at));
         check(name, value);
@@ -172,7 +199,25 @@ public final class JsonReader {
     if (shape.counters >= 0) {
       values[shape.counters] = counters;
     }
-    return construct(shape, values);
+    if (laterCause != null) {
+      // Any cause will do, to check the other fields.
+      values[Objects.requireNonNull(shape.positions.get("cause"))] = Cause.QUOTA;
+      return new LaterFinding(laterCause, (Finding) construct(shape, values));
+    }
+    Object record = construct(shape, values);
+    if (record instanceof Run run && !laterFindings.isEmpty()) {
+      record = run.withNotes(Stream.concat(run.notes().stream(), laterFindings.stream()).toList());
+      laterFindings.clear();
+    }
+    return record;
+  }
+
+  private boolean isLaterConstant(Shape shape, int at) throws IOException {
+    return shape.types.get(at) instanceof Class<?> type
+        && type.isEnum()
+        && json.hasToken(JsonToken.VALUE_STRING)
+        && (type == Cause.class || !shape.required.contains(at))
+        && constant(type).isEmpty();
   }
 
   /** Refuses here what would otherwise fail far from the file that holds it. */

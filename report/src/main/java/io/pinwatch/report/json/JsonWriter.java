@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records, maps and lists as JSON: components in snake case, enums by their ids, and unknown
- * or empty parts left out. It uses the streaming generator, since a data binder's start-up alone
- * would take most of the time that {@code pinwatch run} may add to a command.
+ * or empty parts left out.
+ *
+ * <p>This class and {@link JsonReader} use Jackson's streaming API and not its data binder. Even
+ * from the ahead-of-time cache, the binder's start-up added 50 ms to writing a small run and 30 ms
+ * to reading it, and for 100,000 threads it was within a tenth of their speed.
  */
 public final class JsonWriter {
   private static final JsonFactory JSON =

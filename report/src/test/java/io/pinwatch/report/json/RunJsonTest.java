@@ -69,4 +69,20 @@ class RunJsonTest {
         .hasMessageStartingWith("run.json:1: ")
         .hasMessageContaining(reason);
   }
+
+  @Test
+  void aLaterReleasesFindingBecomesANoteOfItsOwnRun() {
+    String later =
+        FULL.replace("narrow-mask", "gpu-idle")
+            .replace("oversubscription", "gpu")
+            .replace("\"exact\"", "\"guessed\"");
+    later = later.substring(0, later.length() - 2) + ",{\"name\":\"other\"}]}";
+    List<Run> runs = RunJson.read("a", later.getBytes(UTF_8));
+    assertThat(runs.getFirst().findings()).isEmpty();
+    assertThat(runs.getFirst().placement()).isNull();
+    assertThat(runs.getFirst().notes().getLast())
+        .startsWith(Run.NO_VERDICT)
+        .contains("gpu-idle, critical", "2 threads share PU 0.", "`taskset -c 0-1`");
+    assertThat(runs.getLast().notes()).isEmpty();
+  }
 }
