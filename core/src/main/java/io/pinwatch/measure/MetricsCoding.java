@@ -1,6 +1,8 @@
 package io.pinwatch.measure;
 
+import io.pinwatch.run.Counters;
 import io.pinwatch.run.Metrics;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.wire.MetricsRecord;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -20,6 +22,12 @@ public final class MetricsCoding {
   public static MetricsRecord toRecord(Metrics metrics) {
     var record =
         MetricsRecord.newBuilder().putAllMigrationsByDistance(metrics.migrationsByDistance());
+    for (ThreadCounter counter : ThreadCounter.SHOWN) {
+      Number value = metrics.counters().get(counter);
+      if (value != null) {
+        record.putValues(counter.key, value.doubleValue());
+      }
+    }
     try {
       for (Method accessor : ACCESSORS) {
         if (accessor.invoke(metrics) instanceof Number number) {
@@ -43,6 +51,9 @@ public final class MetricsCoding {
   private static @Nullable Object value(Method accessor, MetricsRecord record) {
     if (accessor.getName().equals("migrationsByDistance")) {
       return record.getMigrationsByDistanceMap();
+    }
+    if (accessor.getReturnType() == Counters.class) {
+      return Counters.of(counter -> record.getValuesOrDefault(counter.key, Double.NaN));
     }
     Double value = record.getValuesMap().get(accessor.getName());
     if (value != null && accessor.getReturnType() == Integer.class) {
