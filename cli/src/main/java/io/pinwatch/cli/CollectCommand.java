@@ -9,7 +9,6 @@ import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.local.Signals;
 import io.pinwatch.collector.regions.ProbeFolder;
 import io.pinwatch.collector.regions.RegionTables;
-import io.pinwatch.collector.sampling.Sampler;
 import io.pinwatch.collector.sampling.Scope;
 import java.io.IOException;
 import java.net.URI;
@@ -113,7 +112,7 @@ final class CollectCommand implements Callable<Integer> {
 
   /** Nodes may share a home folder, and frames for one server are not for another. */
   private Path defaultSpool() {
-    String name = node == null ? Sampler.hostName(Host.local()) : node;
+    String name = node == null ? Host.local().name() : node;
     return Path.of(
         System.getenv()
             .getOrDefault("XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state"),

@@ -51,7 +51,7 @@ public final class Collector implements AutoCloseable {
 
     var ingest = new IngestClient(settings.server(), settings.token());
 
-    String node = settings.node() == null ? Sampler.hostName(host) : settings.node();
+    String node = settings.node() == null ? host.name() : settings.node();
     var sampler =
         new Sampler(host, settings.scope(), SwitchTrace.ofNode(), settings.cluster(), node);
     var collector =

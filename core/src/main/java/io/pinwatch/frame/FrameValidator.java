@@ -5,6 +5,7 @@ import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.JobDetails;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.ProcessSample;
@@ -59,11 +60,21 @@ final class FrameValidator {
     require(!identity.getId().isEmpty(), "a job has no id");
 
     checkTexts(identity.getId(), identity.getUser(), identity.getNamespace(), job.getPod());
+    JobDetails details = job.getDetails();
+    checkTexts(
+        details.getName(),
+        details.getAccount(),
+        details.getPartition(),
+        details.getArrayId(),
+        details.getArrayIndex(),
+        details.getWorkload(),
+        details.getMuted());
     require(
         within(job.getSince(), 0, uptime) && within(job.getCpu(), 0, MAX_COUNT),
         "a job's times are out of range");
     require(
-        job.getDeclaredPus() >= 0 && job.getDeclaredNodes() >= 0, "a job declares a negative size");
+        job.getDeclaredPus() >= 0 && job.getDeclaredNodes() >= 0 && job.getPusPerCpu() >= 0,
+        "a job declares a negative size");
     checkTexts(job.getUnsampledReason());
     PuSet.parse(job.getAllocation());
     for (Quota quota : job.getQuotasList()) {

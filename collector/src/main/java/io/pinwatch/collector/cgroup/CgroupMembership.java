@@ -20,4 +20,8 @@ public record CgroupMembership(Map<String, String> paths) {
     }
     return new CgroupMembership(paths);
   }
+
+  boolean passesThrough(String segment) {
+    return paths.values().stream().anyMatch(path -> (path + "/").contains("/" + segment + "/"));
+  }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pinwatch.collector.linux.Fields;
 import io.pinwatch.collector.linux.Host;
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.Scheduler;
@@ -61,6 +62,19 @@ public final class Cgroups {
       }
     }
     return PuSet.EMPTY;
+  }
+
+  /**
+   * Whether a scheduler has set the cpuset of the job's own cgroup, and it is not just inherited.
+   */
+  public boolean hasOwnCpuset(CgroupMembership membership, CgroupOwner owner) {
+    Located cgroup =
+        Schedulers.isBatch(owner.scheduler()) ? locate(membership, "cpuset", owner) : null;
+    String list =
+        cgroup != null && cgroup.folder().toString().endsWith("/" + owner.segment())
+            ? Host.text(cgroup.folder().resolve("cpuset.cpus"))
+            : null;
+    return list != null && !list.isEmpty();
   }
 
   /** The limits on the process's cgroup and on its ancestors. */

@@ -2,29 +2,37 @@ package io.pinwatch.collector.jobs;
 
 import io.pinwatch.collector.cgroup.CgroupMembership;
 import io.pinwatch.collector.cgroup.CgroupOwner;
+import io.pinwatch.collector.cgroup.CgroupOwner.Container;
 import io.pinwatch.collector.linux.Host;
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.Scheduler;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says which job a process declares itself to be part of, through its cgroup or its variables. */
+/**
+ * Says which job a process is part of. The job's id may come from its variables, but its owner
+ * never does: that is the namespace for a pod, nobody for a container, and otherwise the user.
+ */
 public final class Identities {
   private static final int SHORT_CONTAINER_ID = 12;
 
   private final Pods pods;
+  private final CgroupMembership ownCgroups;
 
   /** The container that the collector itself runs in, which is no job to it. */
   private final @Nullable CgroupOwner home;
 
   public Identities(Host host) {
     this.pods = new Pods(host.root().resolve("var/log/pods"));
-    this.home =
-        CgroupOwner.of(
-            CgroupMembership.parse(
-                Objects.requireNonNullElse(Host.text(host.proc().resolve("self/cgroup")), "")));
+    this.ownCgroups =
+        CgroupMembership.parse(
+            Objects.requireNonNullElse(Host.text(host.proc().resolve("self/cgroup")), ""));
+    this.home = CgroupOwner.of(ownCgroups, ownCgroups);
+  }
+
+  public @Nullable CgroupOwner ownerOf(CgroupMembership membership) {
+    return CgroupOwner.of(membership, ownCgroups);
   }
 
   /**
@@ -34,39 +42,63 @@ public final class Identities {
    */
   public @Nullable JobIdentity declared(
       Launch launch, @Nullable CgroupOwner owner, String slurmJob) {
-    Map<String, String> environment = launch.environment();
-    var identity = JobIdentity.newBuilder().setUser(launch.user());
-    Scheduler kind = owner == null ? Scheduler.SCHEDULER_NONE : owner.scheduler();
-    if (owner != null && (kind == Scheduler.SLURM || kind == Scheduler.PBS)) {
-      String id =
-          !owner.id().isEmpty()
-              ? owner.id()
-              : !slurmJob.isEmpty() ? slurmJob : environment.get("SLURM_JOB_ID");
-      if (id != null) {
-        return identity.setScheduler(kind).setId(id).build();
+    JobIdentity.Builder identity = namedByJob(launch, owner, slurmJob).setUser(launch.user());
+    boolean named = !identity.getId().isEmpty();
+    if (owner == null) {
+      return named ? identity.build() : null;
+    }
+    Container container = owner.container();
+    Pods.Pod pod = podOf(owner);
+    if (identity.getScheduler() == Scheduler.SCHEDULER_NONE
+        && !Schedulers.isBatch(owner.scheduler())) {
+      identity.setScheduler(owner.scheduler());
+    }
+    if (!named) {
+      if (owner.equals(home) || (container == null && Schedulers.isBatch(owner.scheduler()))) {
+        return null;
       }
+      Container own = container == null ? new Container(owner.scheduler(), owner.id()) : container;
+      identity.setScheduler(own.kind()).setId(pod == null ? idOf(own) : pod.name());
     }
-    if (fromVariables(environment, identity)) {
-      return identity.build();
+    if (pod != null && !pod.namespace().isEmpty()) {
+      identity.setNamespace(pod.namespace()).clearUser();
+    } else if (container != null) {
+      // No login has a colon. These keep like-named jobs apart, and show them to operators alone.
+      identity.setUser(
+          !named ? "" : pod != null ? "pod:" + container.id() : "container:" + launch.uid());
     }
-    if (owner != null && kind == Scheduler.KUBERNETES) {
-      Pods.Pod pod = pods.find(owner.id());
-      identity.setScheduler(kind).setNamespace(pod.namespace()).setId(pod.name());
-      // A pod's containers run as different users. Without a namespace, only the user keeps jobs
-      // apart.
-      if (!pod.namespace().isEmpty() || !environment.containsKey("PINWATCH_JOB")) {
-        identity.clearUser();
-      }
-    } else if (owner != null && kind == Scheduler.DOCKER) {
-      identity.setScheduler(kind).setId("docker-" + owner.id().substring(0, SHORT_CONTAINER_ID));
-      if (!environment.containsKey("PINWATCH_JOB")) {
-        identity.clearUser();
-      }
+    return identity.build();
+  }
+
+  private static JobIdentity.Builder namedByJob(
+      Launch launch, @Nullable CgroupOwner owner, String slurmJob) {
+    var identity = JobIdentity.newBuilder();
+    BatchJob batch = launch.batch();
+    if (owner != null
+        && Schedulers.isBatch(owner.scheduler())
+        && !(owner.id().isEmpty() && slurmJob.isEmpty())) {
+      return identity
+          .setScheduler(owner.scheduler())
+          .setId(owner.id().isEmpty() ? slurmJob : owner.id());
+    } else if (batch != null && !batch.id().isEmpty()) {
+      return identity.setScheduler(batch.scheduler()).setId(batch.id());
     }
-    if (environment.containsKey("PINWATCH_JOB")) {
-      return identity.setId(environment.get("PINWATCH_JOB")).setChosen(true).build();
-    }
-    return identity.getId().isEmpty() || Objects.equals(owner, home) ? null : identity.build();
+    String chosen = launch.environment().get("PINWATCH_JOB");
+    return chosen == null ? identity : identity.setId(chosen).setChosen(true);
+  }
+
+  private static String idOf(Container container) {
+    return container.kind() == Scheduler.DOCKER
+        ? "docker-" + container.id().substring(0, SHORT_CONTAINER_ID)
+        : "pod-" + container.id();
+  }
+
+  /** Null outside a pod. */
+  public Pods.@Nullable Pod podOf(CgroupOwner owner) {
+    Container container = owner.container();
+    return container != null && container.kind() == Scheduler.KUBERNETES
+        ? pods.find(container.id())
+        : null;
   }
 
   /** Slurm's own processes live in the job's cgroup as root, but are not the job's. */
@@ -76,30 +108,5 @@ public final class Identities {
             && owner != null
             && owner.step().equals("extern")
             && name.equals("sleep"));
-  }
-
-  public String podName(CgroupOwner owner) {
-    return owner.scheduler() == Scheduler.KUBERNETES ? pods.find(owner.id()).name() : "";
-  }
-
-  private static boolean fromVariables(
-      Map<String, String> environment, JobIdentity.Builder identity) {
-    // The shell of salloc has the job's variables, but runs on a login node that is not the job's.
-    boolean loginNode =
-        environment.containsKey("SLURM_JOB_NUM_NODES")
-            && Stream.of("SLURMD_NODENAME", "SLURM_CPUS_ON_NODE", "SLURM_PROCID")
-                .noneMatch(environment::containsKey);
-    return (!loginNode && take(environment.get("SLURM_JOB_ID"), Scheduler.SLURM, identity))
-        || take(environment.get("PBS_JOBID"), Scheduler.PBS, identity)
-        || take(environment.get("LSB_JOBID"), Scheduler.LSF, identity)
-        || take(environment.get("FLUX_JOB_ID"), Scheduler.FLUX, identity);
-  }
-
-  private static boolean take(
-      @Nullable String id, Scheduler scheduler, JobIdentity.Builder identity) {
-    if (id != null) {
-      identity.setId(id).setScheduler(scheduler);
-    }
-    return id != null;
   }
 }

@@ -40,6 +40,7 @@ public final class Launches implements AutoCloseable {
   private static final int MOST_WAITING = 65_536;
 
   private final Path proc;
+  private final String hostName;
   private final IntPredicate watchedUser;
   private final Map<Integer, String> userNames = new ConcurrentHashMap<>();
   private final ThreadPoolExecutor readers =
@@ -53,8 +54,9 @@ public final class Launches implements AutoCloseable {
           new ThreadPoolExecutor.DiscardPolicy());
 
   /** Of the processes of users that are not watched, only the owner is read. */
-  public Launches(Path proc, IntPredicate watchedUser) {
-    this.proc = proc;
+  public Launches(Host host, IntPredicate watchedUser) {
+    this.proc = host.proc();
+    this.hostName = host.name();
     this.watchedUser = watchedUser;
     readers.allowCoreThreadTimeOut(true);
   }
@@ -64,19 +66,32 @@ public final class Launches implements AutoCloseable {
     return readers.submit(() -> read(proc.resolve(Integer.toString(pid)), name));
   }
 
+  /**
+   * Whether a child of slurmstepd still runs the batch script, and so has the mask that Slurm set.
+   */
+  public static boolean isBatchScript(String name, Launch launch) {
+    return (name.equals("slurm_script") || SHELLS.contains(name))
+        && Variables.isSlurmScript(launch.environment());
+  }
+
   private Launch read(Path process, String name) {
     int uid = realUid(Host.text(process.resolve("status")));
     if (uid < 0 || !watchedUser.test(uid)) {
-      return new Launch(uid, "", Map.of(), false, "", false);
+      return new Launch(uid, "", Map.of(), null, false, "", false);
     }
-    Map<String, String> environment = Map.of();
+    Map<String, String> variables = Map.of();
     boolean denied = false;
     try (InputStream in = Files.newInputStream(process.resolve("environ"))) {
-      environment = Variables.parse(in.readNBytes(LARGEST_ENVIRONMENT));
+      variables = Variables.parse(in.readNBytes(LARGEST_ENVIRONMENT));
     } catch (AccessDeniedException _) {
       denied = true;
     } catch (IOException _) {
       return Launch.UNKNOWN;
+    }
+    Map<String, String> environment = Variables.kept(variables);
+    if (name.startsWith("flux-broker")) {
+      // It is started as a task, but only runs the job's script.
+      Variables.removeRank(environment);
     }
     boolean shell = SHELLS.contains(name);
     String title =
@@ -94,6 +109,7 @@ public final class Launches implements AutoCloseable {
         uid,
         userName(uid),
         environment,
+        BatchJob.of(variables, hostName),
         loginShell,
         daemon.lookingAt() ? daemon.group(1) : "",
         denied);

@@ -35,7 +35,6 @@ public final class Variables {
           "SLURM_CPUS_ON_NODE",
           "SLURM_CPUS_PER_TASK",
           "SLURM_STEP_NUM_TASKS",
-          "SLURMD_NODENAME",
           "PBS_JOBID",
           "LSB_JOBID",
           "FLUX_JOB_ID",
@@ -54,6 +53,10 @@ public final class Variables {
           "OPENBLAS_NUM_THREADS",
           "MKL_NUM_THREADS");
 
+  /** These are read on the node, and are not sent as variables. */
+  private static final Set<String> LOCAL =
+      Set.of("SLURMD_NODENAME", "PINWATCH_MUTE", "JOB_COMPLETION_INDEX");
+
   private static final int LONGEST_VALUE = 256;
 
   private Variables() {}
@@ -64,12 +67,31 @@ public final class Variables {
     for (String entry : new String(environ, UTF_8).split("\0", -1)) {
       int equals = entry.indexOf('=');
       String name = entry.substring(0, Math.max(0, equals));
-      if (equals + 1 < entry.length()
-          && (OTHERS.contains(name) || RANKS.contains(name) || STEPS.contains(name))) {
-        variables.putIfAbsent(name, cut(entry.substring(equals + 1)));
+      if (equals + 1 < entry.length() && (isKept(name) || BatchJob.VARIABLES.contains(name))) {
+        variables.putIfAbsent(name, entry.substring(equals + 1));
       }
     }
     return variables;
+  }
+
+  /** What is kept for as long as the process lives, with values of a bounded length. */
+  public static Map<String, String> kept(Map<String, String> parsed) {
+    var kept = new TreeMap<>(parsed);
+    kept.keySet().removeIf(name -> !isKept(name));
+    // Intel MPI is told by the presence of a variable whose value is a path.
+    kept.replaceAll((name, value) -> name.equals("I_MPI_ROOT") ? "set" : cut(value));
+    return kept;
+  }
+
+  private static boolean isKept(String name) {
+    return OTHERS.contains(name)
+        || RANKS.contains(name)
+        || STEPS.contains(name)
+        || LOCAL.contains(name);
+  }
+
+  static void removeRank(Map<String, String> environment) {
+    RANKS.forEach(environment::remove);
   }
 
   public static @Nullable Integer rank(Map<String, String> environment) {
@@ -77,10 +99,16 @@ public final class Variables {
     for (String name : environment.containsKey("TORCHELASTIC_RUN_ID") ? List.of("RANK") : RANKS) {
       int rank = Host.number(environment.get(name));
       if (rank >= 0) {
-        return rank;
+        return name.equals("SLURM_PROCID") && rank == 0 && isSlurmScript(environment) ? null : rank;
       }
     }
     return null;
+  }
+
+  /** A batch script has no step, and the shell of salloc has one whose number is out of range. */
+  static boolean isSlurmScript(Map<String, String> environment) {
+    return environment.containsKey("SLURM_JOB_ID")
+        && Host.number(environment.get("SLURM_STEP_ID")) < 0;
   }
 
   /** Hydra's ranks inherit Slurm's step on some nodes only, so it does not name their launch. */
@@ -92,28 +120,14 @@ public final class Variables {
     }
     return environment.containsKey("MPI_LOCALNRANKS")
         ? "hydra"
-        : environment.getOrDefault("SLURM_STEP_ID", "");
+        : environment.getOrDefault("FLUX_JOB_ID", environment.getOrDefault("SLURM_STEP_ID", ""));
   }
 
-  /** Each of these three is -1 where Slurm does not say. */
-  public static int nodes(Map<String, String> environment) {
-    return Host.number(environment.get("SLURM_JOB_NUM_NODES"));
-  }
-
-  public static int pusOnNode(Map<String, String> environment) {
-    return Host.number(environment.get("SLURM_CPUS_ON_NODE"));
-  }
-
-  /** A rank has only its own part of the node's PUs. */
-  public static int pusOfTask(Map<String, String> environment) {
-    int tasks =
-        Math.max(
-            Host.number(environment.get("SLURM_STEP_NUM_TASKS")),
-            Host.number(environment.get("OMPI_COMM_WORLD_SIZE")));
-    int pus = pusOnNode(environment);
-    return tasks > 0 && pus > 0
-        ? Math.max(1, pus / Math.ceilDiv(tasks, Math.max(1, nodes(environment))))
-        : pus;
+  /** How many ranks the process's launch has; -1 if unknown. */
+  public static int tasks(Map<String, String> environment) {
+    return Math.max(
+        Host.number(environment.get("SLURM_STEP_NUM_TASKS")),
+        Host.number(environment.get("OMPI_COMM_WORLD_SIZE")));
   }
 
   /**
@@ -121,13 +135,13 @@ public final class Variables {
    */
   public static Map<String, String> shared(Map<String, String> environment) {
     var shared = new TreeMap<>(environment);
-    shared.keySet().removeAll(RANKS);
-    shared.remove("SLURMD_NODENAME");
+    removeRank(shared);
+    shared.keySet().removeAll(LOCAL);
 
     return shared;
   }
 
-  private static String cut(String value) {
+  static String cut(String value) {
     return value.length() <= LONGEST_VALUE
         ? value
         : value.substring(

@@ -34,6 +34,10 @@ public record Host(Path root, LongSupplier clock, IntFunction<@Nullable PuSet> m
     return number(stat.split(" ", 2)[0]);
   }
 
+  public String name() {
+    return Objects.requireNonNullElse(text(proc().resolve("sys/kernel/hostname")), "localhost");
+  }
+
   public String bootId() {
     return Objects.requireNonNullElse(text(proc().resolve("sys/kernel/random/boot_id")), "unknown");
   }
@@ -42,10 +46,13 @@ public record Host(Path root, LongSupplier clock, IntFunction<@Nullable PuSet> m
     return root.resolve("proc");
   }
 
-  /** A small file of the kernel's, or null if it cannot be read: no data is not a failure. */
+  /**
+   * A small file of the kernel's, or null if it cannot be read: no data is not a failure. It is
+   * trimmed of NULs too, with which some kernels end their sysfs files.
+   */
   public static @Nullable String text(Path file) {
     try (var in = new FileInputStream(file.toFile())) {
-      return new String(in.readAllBytes(), UTF_8).strip();
+      return new String(in.readAllBytes(), UTF_8).trim();
     } catch (IOException _) {
       return null;
     }

@@ -49,7 +49,7 @@ public final class SysTopology {
               null));
     }
     String isolated = Objects.requireNonNullElse(Host.text(cpus.resolve("isolated")), "");
-    return new Topology(pus, PuSet.parse(isolated.replace("\0", "")).and(online));
+    return new Topology(pus, PuSet.parse(isolated).and(online));
   }
 
   private static @Nullable String l3Sharers(Path cache) {

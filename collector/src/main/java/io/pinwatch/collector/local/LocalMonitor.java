@@ -26,7 +26,7 @@ public final class LocalMonitor implements AutoCloseable {
       SwitchTrace trace,
       Thresholds limits,
       UnaryOperator<Frame> decorator) {
-    this.sampler = new Sampler(host, scope, trace, "", Sampler.hostName(host));
+    this.sampler = new Sampler(host, scope, trace, "", host.name());
     this.analysis = new LocalAnalysis(limits);
     this.decorator = decorator;
   }

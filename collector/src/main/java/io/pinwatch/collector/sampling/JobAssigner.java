@@ -1,11 +1,13 @@
 package io.pinwatch.collector.sampling;
 
 import io.pinwatch.collector.cgroup.CgroupMembership;
-import io.pinwatch.collector.cgroup.CgroupOwner;
+import io.pinwatch.collector.jobs.BatchJob;
 import io.pinwatch.collector.jobs.Identities;
 import io.pinwatch.collector.jobs.Launch;
 import io.pinwatch.collector.jobs.Launches;
 import io.pinwatch.collector.linux.Host;
+import io.pinwatch.frame.Schedulers;
+import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.Scheduler;
 import java.util.Collection;
@@ -46,7 +48,7 @@ final class JobAssigner implements AutoCloseable {
     this.scope = scope;
     this.node = node;
     this.processes = processes;
-    this.launches = new Launches(host.proc(), scope::watches);
+    this.launches = new Launches(host, scope::watches);
     this.identities = new Identities(host);
   }
 
@@ -101,7 +103,7 @@ final class JobAssigner implements AutoCloseable {
         cgroups == null ? process.membership : CgroupMembership.parse(cgroups);
     if (!membership.equals(process.membership)) {
       process.membership = membership;
-      process.owner = CgroupOwner.of(membership);
+      process.owner = identities.ownerOf(membership);
     } else if (!launched && process.placed) {
       return;
     }
@@ -135,7 +137,7 @@ final class JobAssigner implements AutoCloseable {
     }
     JobIdentity identity = identify(process, parent);
     LocalJob job =
-        identity == null
+        identity == null || !isInScope(identity, process.launch)
             ? null
             : jobs.computeIfAbsent(identity, _ -> new LocalJob(identity, process.start, frame));
     if (job != null) {
@@ -147,6 +149,8 @@ final class JobAssigner implements AutoCloseable {
       if (declared != null && declared.getScheduler() != Scheduler.SCHEDULER_NONE) {
         job.scheduler = declared.getScheduler();
       }
+      job.learnFrom(process.launch, parent == null || !job.equals(parent.job));
+      inheritBinding(job, process, parent);
     }
     if (parent != null && !Objects.equals(parent.job, job)) {
       parent.reapsStrangers = true;
@@ -158,6 +162,36 @@ final class JobAssigner implements AutoCloseable {
     }
     process.job = job;
     process.placed = true;
+  }
+
+  /** Slurm binds the batch script to the job's PUs, and Flux the shell that starts its tasks. */
+  private void inheritBinding(
+      LocalJob job, WatchedProcess process, @Nullable WatchedProcess parent) {
+    if (parent == null || job.equals(parent.job)) {
+      return;
+    }
+    PuSet mask = null;
+    if (job.scheduler == Scheduler.FLUX && parent.name.equals("flux-shell")) {
+      mask = host.masks().apply(parent.pid);
+    } else if (parent.name.equals("slurmstepd")
+        && Launches.isBatchScript(process.name, process.launch)) {
+      mask = host.masks().apply(process.pid);
+    }
+    if (mask != null) {
+      job.grant.inherit(mask);
+    }
+  }
+
+  /** Of several users' jobs with one id, a named job is the first that was seen. */
+  private boolean isInScope(JobIdentity identity, Launch launch) {
+    if (!(scope instanceof Scope.NamedJob(String id)) || jobs.containsKey(identity)) {
+      return true;
+    }
+    BatchJob batch = launch.batch();
+    boolean isElement =
+        batch != null
+            && id.equals(batch.details().getArrayId() + "_" + batch.details().getArrayIndex());
+    return jobs.isEmpty() && (isElement || id.equals(identity.getId()));
   }
 
   private @Nullable JobIdentity identify(WatchedProcess process, @Nullable WatchedProcess parent) {
@@ -173,6 +207,12 @@ final class JobAssigner implements AutoCloseable {
       return null;
     }
     JobIdentity declared = identities.declared(launch, process.owner, slurmJobAbove(process));
+    if (declared != null
+        && parent != null
+        && parent.job != null
+        && isNestedFlux(declared, parent.job.identity)) {
+      return parent.job.identity;
+    }
     if (declared != null || launch.loginShell() || process.name.equals("systemd")) {
       return declared;
     }
@@ -183,11 +223,19 @@ final class JobAssigner implements AutoCloseable {
       return parent.job.identity;
     }
     boolean personal =
-        !(scope instanceof Scope.Everything)
+        !(scope instanceof Scope.Everything || scope instanceof Scope.NamedJob)
             || process.hasTerminal
             || isPerson(launch.uid())
             || (parent != null && parent.launch.loginShell());
     return personal ? tree(process) : null;
+  }
+
+  /** What a Flux instance runs within a batch job is a step of that job. */
+  private static boolean isNestedFlux(JobIdentity inner, JobIdentity outer) {
+    return inner.getScheduler() == Scheduler.FLUX
+        && Schedulers.isBatch(outer.getScheduler())
+        && inner.getUser().equals(outer.getUser())
+        && inner.getNamespace().equals(outer.getNamespace());
   }
 
   private JobIdentity tree(WatchedProcess top) {

@@ -3,10 +3,18 @@ package io.pinwatch.collector.sampling;
 import io.pinwatch.collector.cgroup.CgroupMembership;
 import io.pinwatch.collector.cgroup.CgroupOwner;
 import io.pinwatch.collector.cgroup.Cgroups;
+import io.pinwatch.collector.jobs.BatchJob;
+import io.pinwatch.collector.jobs.Grant;
+import io.pinwatch.collector.jobs.Identities;
+import io.pinwatch.collector.jobs.Launch;
+import io.pinwatch.collector.jobs.Pods;
+import io.pinwatch.collector.jobs.Variables;
+import io.pinwatch.frame.Details;
 import io.pinwatch.frame.Schedulers;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
+import io.pinwatch.wire.JobDetails;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.Quota;
@@ -18,8 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A job's part on this node: its CPU total, and what its cgroups grant it. */
+/** A job's part on this node: its CPU total, its details, and what it was granted. */
 final class LocalJob {
   private static final int REVIEW_FRAMES = 10;
   private static final int YOUNG_FRAMES = 60;
@@ -42,6 +51,8 @@ final class LocalJob {
   /** For a job that is watched by itself, this is known only once a process has declared it. */
   Scheduler scheduler;
 
+  final Grant grant = new Grant();
+
   private final long firstFrame;
   private long overInFrame;
   private long reviewInFrame;
@@ -49,9 +60,11 @@ final class LocalJob {
   private long departedCpu;
   private long cpu;
   private PuSet cpuset = PuSet.EMPTY;
+  private boolean ownCpuset;
+  private JobDetails details = JobDetails.getDefaultInstance();
   private Set<Cgroups.Limited> limits = Set.of();
   private Map<Integer, Long> memory = Map.of();
-  private String pod = "";
+  private Pods.@Nullable Pod pod;
   private boolean holdsGpu;
   private boolean resting;
 
@@ -74,6 +87,26 @@ final class LocalJob {
             + (inStep && identity.getScheduler() == Scheduler.SLURM
                 ? LINGER_FRAMES_OF_STEPS
                 : LINGER_FRAMES);
+  }
+
+  /**
+   * Takes in what a process's variables say of the job.
+   *
+   * @param topmost its parent is not in the job, so its variables are still the scheduler's own
+   */
+  void learnFrom(Launch launch, boolean topmost) {
+    BatchJob batch = launch.batch();
+    if (batch != null && batch.scheduler() == scheduler) {
+      grant.count(batch);
+      if (topmost) {
+        grant.launch(batch, Variables.tasks(launch.environment()));
+      }
+      details = Details.merge(details, batch.details());
+    }
+    String muted = launch.environment().get("PINWATCH_MUTE");
+    if (muted != null) {
+      details = Details.merge(details, JobDetails.newBuilder().setMuted(muted).build());
+    }
   }
 
   boolean isOver(long frame) {
@@ -131,6 +164,7 @@ final class LocalJob {
     var memberships = new HashSet<CgroupMembership>();
     var owners = new HashSet<String>();
     cpuset = workingCpusets(cgroups);
+    ownCpuset = false;
     limits = new LinkedHashSet<>();
     memory = new TreeMap<>();
     for (WatchedProcess member : members) {
@@ -139,7 +173,8 @@ final class LocalJob {
 
         limits.addAll(cgroups.limits(member.membership, owner));
         if (owner != null && owners.add(owner.segment())) {
-          pod = pod.isEmpty() ? factReaders.identities().podName(owner) : pod;
+          ownCpuset |= cgroups.hasOwnCpuset(member.membership, owner);
+          namePod(factReaders.identities(), owner);
           if (numa) {
             cgroups
                 .memory(member.membership, owner, factReaders.pageBytes())
@@ -154,6 +189,17 @@ final class LocalJob {
     if (resident
         < OWN_MEMORY * (double) memory.values().stream().mapToLong(Long::longValue).sum()) {
       memory = Map.of();
+    }
+  }
+
+  private void namePod(Identities identities, CgroupOwner owner) {
+    Pods.Pod found = pod == null ? identities.podOf(owner) : pod;
+    if (found != null) {
+      pod = found;
+      boolean indexed =
+          members.stream()
+              .anyMatch(member -> member.launch.environment().containsKey("JOB_COMPLETION_INDEX"));
+      details = details.toBuilder().setWorkload(found.workload(indexed)).build();
     }
   }
 
@@ -173,7 +219,7 @@ final class LocalJob {
   }
 
   /** Its cpuset; or the whole machine. Isolated PUs are only the job's if it is bound to some. */
-  PuSet allocation(Topology topology) {
+  private PuSet usablePus(Topology topology) {
     PuSet pus = cpuset.isEmpty() ? topology.online() : cpuset;
     PuSet isolated = topology.isolated();
     boolean usesIsolated =
@@ -196,12 +242,34 @@ final class LocalJob {
             .allMatch(cgroups::isFrozen);
   }
 
-  void addTo(JobSample.Builder sample) {
+  private void addAllocation(JobSample.Builder sample, Scope scope, Topology topology) {
+    PuSet usable = usablePus(topology);
+    PuSet given = scope instanceof Scope.OneJob one ? one.allocation() : null;
+    sample.setAllocation(usable.toString());
+    if (Schedulers.isBatch(scheduler)) {
+      if (given != null) {
+        grant.inherit(given);
+      }
+      grant.addTo(sample, topology, usable, ownCpuset && !cpuset.isEmpty());
+      if (scope instanceof Scope.OneJob) {
+        grant.keepOneTask(sample);
+      }
+    }
+    if (given != null) {
+      sample.setAllocation(given.toString());
+    }
+  }
+
+  void addTo(JobSample.Builder sample, Scope scope, Topology topology) {
+    addAllocation(sample, scope, topology);
+    if (!details.equals(JobDetails.getDefaultInstance())) {
+      sample.setDetails(details);
+    }
     sample
         .setIdentity(identity.toBuilder().setScheduler(scheduler))
         .setSince(since)
         .setCpu(cpu)
-        .setPod(pod)
+        .setPod(pod == null ? "" : pod.name())
         .setHoldsGpu(holdsGpu)
         .putAllMemoryBytes(memory);
     for (Cgroups.Limited limited : limits) {

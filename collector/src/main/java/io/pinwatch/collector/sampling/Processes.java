@@ -1,6 +1,6 @@
 package io.pinwatch.collector.sampling;
 
-import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import io.pinwatch.collector.linux.Fields;
 import io.pinwatch.collector.linux.Host;
@@ -18,6 +18,8 @@ final class Processes implements TraceListener {
   private static final long MILLISECOND = 1_000_000;
   private static final long EXEC_WITHIN_MILLIS = 100;
 
+  private static final int LISTINGS_PER_RECHECK = 64;
+
   private final Host host;
   private final ProcReader reader;
   private final Scope scope;
@@ -30,14 +32,19 @@ final class Processes implements TraceListener {
 
   private final IntObjectHashMap<WatchedProcess> byPid = new IntObjectHashMap<>();
 
-  /** Kernel threads, zombies and processes out of scope, which are not read again. */
-  private IntHashSet ignored = new IntHashSet();
+  /**
+   * The start times of kernel threads, zombies and processes out of scope. They are read again only
+   * now and then, in case their pid has been reused.
+   */
+  private IntLongHashMap ignored = new IntLongHashMap();
+
+  private int listings;
 
   private boolean rootSeen;
   private long frame;
 
   private record Candidate(
-      int pid, int parentPid, int group, int session, long start, String name) {}
+      int pid, int parentPid, int group, int session, long start, String name, boolean watchable) {}
 
   Processes(Host host, ProcReader reader, Scope scope, NodeCounters node) {
     this.host = host;
@@ -52,12 +59,11 @@ final class Processes implements TraceListener {
   }
 
   @Nullable WatchedProcess parentOf(WatchedProcess process) {
-    WatchedProcess parent = byPid.get(process.parentPid);
-    return parent != null
-            && parent.pid != process.pid
-            && parent.start <= process.start + Stat.TICK_MILLIS
-        ? parent
-        : null;
+    WatchedProcess parent = process.parentPid == process.pid ? null : byPid.get(process.parentPid);
+    while (parent != null && parent.start > process.start + Stat.TICK_MILLIS) {
+      parent = parent.predecessor;
+    }
+    return parent;
   }
 
   void beginFrame(long frame) {
@@ -65,24 +71,26 @@ final class Processes implements TraceListener {
   }
 
   void discover() {
-    var stillIgnored = new IntHashSet(ignored.size());
+    listings++;
+    var stillIgnored = new IntLongHashMap(ignored.size());
     var candidates = new ArrayList<Candidate>();
     for (String name : Host.list(host.proc())) {
       int pid = Host.number(name);
-      if (pid <= 0 || byPid.containsKey(pid)) {
+      if (pid <= 0) {
         continue;
       }
-
-      Fields fields = ignored.contains(pid) ? null : reader.readOnce(proc + pid + "/stat");
-      // A command that ended before it was seen still has its totals to tell.
-      if (fields == null
-          || !stat.parse(fields)
-          || stat.isKernelThread()
-          || (stat.hasEnded() && stat.parentPid != scope.root())) {
-        stillIgnored.add(pid);
+      WatchedProcess known = byPid.get(pid);
+      if (known != null) {
+        known.listedInFrame = frame;
+        continue;
+      }
+      long start = ignored.getOrDefault(pid, -1);
+      boolean due = start < 0 || (pid + listings) % LISTINGS_PER_RECHECK == 0;
+      Candidate candidate = due ? look(pid) : null;
+      if (candidate != null && candidate.start() != start && candidate.watchable()) {
+        candidates.add(candidate);
       } else {
-        candidates.add(
-            new Candidate(pid, stat.parentPid, stat.group, stat.session, stat.start, stat.name));
+        stillIgnored.put(pid, candidate == null ? Math.max(0, start) : candidate.start());
       }
     }
     candidates.sort(Comparator.comparingLong(Candidate::start).thenComparingInt(Candidate::pid));
@@ -90,8 +98,21 @@ final class Processes implements TraceListener {
     for (boolean grew = true; grew; ) {
       grew = candidates.removeIf(this::admit);
     }
-    candidates.forEach(candidate -> stillIgnored.add(candidate.pid()));
+    candidates.forEach(candidate -> stillIgnored.put(candidate.pid(), candidate.start()));
     ignored = stillIgnored;
+  }
+
+  /** Null if the process is gone. */
+  private @Nullable Candidate look(int pid) {
+    Fields fields = reader.readOnce(proc + pid + "/stat");
+    if (fields == null || !stat.parse(fields)) {
+      return null;
+    }
+    // A command that ended before it was seen still has its totals to tell.
+    boolean watchable =
+        !stat.isKernelThread() && (!stat.hasEnded() || stat.parentPid == scope.root());
+    return new Candidate(
+        pid, stat.parentPid, stat.group, stat.session, stat.start, stat.name, watchable);
   }
 
   private boolean admit(Candidate candidate) {
@@ -112,7 +133,7 @@ final class Processes implements TraceListener {
 
   private void add(WatchedProcess process) {
     all.add(process);
-    byPid.put(process.pid, process);
+    process.predecessor = byPid.put(process.pid, process);
   }
 
   /** Reads the process's totals, and says whether it runs another program than before. */
@@ -126,7 +147,11 @@ final class Processes implements TraceListener {
             ? reader.readOnce(file)
             : reader.read(process.statFile);
     boolean first = process.readInFrame < 0;
-    if (fields == null || !stat.parse(fields) || (!first && stat.start != process.start)) {
+    // The trace tells of a fork just after the start, so a later start is another process's.
+    if (fields == null
+        || !stat.parse(fields)
+        || stat.start > process.start + Stat.TICK_MILLIS
+        || (!first && stat.start != process.start)) {
       process.ended = true;
       return false;
     }
@@ -149,19 +174,30 @@ final class Processes implements TraceListener {
 
   /** Drops the ended processes and threads, once their frame is out. */
   void endFrame() {
+    var successors = new ArrayList<Candidate>();
     for (WatchedProcess process : all) {
       process.threads.nextFrame(reader);
+      if (process.predecessor != null && process.predecessor.ended) {
+        process.predecessor = null;
+      }
       if (process.ended) {
         process.statFile = reader.release(process.statFile);
         if (process.equals(byPid.get(process.pid))) {
           byPid.remove(process.pid);
           if (process.readInFrame == frame) {
-            ignored.add(process.pid);
+            ignored.put(process.pid, process.start);
+          } else if (process.listedInFrame == frame) {
+            // Its pid was listed although it is gone, so another process may have taken it.
+            Candidate successor = look(process.pid);
+            if (successor != null && successor.watchable() && successor.start() != process.start) {
+              successors.add(successor);
+            }
           }
         }
       }
     }
     all.removeIf(process -> process.ended);
+    successors.forEach(this::admit);
   }
 
   @Override

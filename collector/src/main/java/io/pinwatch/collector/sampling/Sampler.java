@@ -2,21 +2,17 @@ package io.pinwatch.collector.sampling;
 
 import io.pinwatch.collector.cgroup.Cgroups;
 import io.pinwatch.collector.jobs.Gpus;
-import io.pinwatch.collector.jobs.Variables;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.collector.linux.NodeCounters;
 import io.pinwatch.collector.linux.ProcReader;
 import io.pinwatch.collector.trace.SwitchTrace;
 import io.pinwatch.frame.Frames;
-import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.Scheduler;
-import java.util.Map;
-import java.util.Objects;
 
 /** Turns a Linux node into frames, one for each call. For use by one thread at a time. */
 public final class Sampler implements AutoCloseable {
@@ -48,7 +44,9 @@ public final class Sampler implements AutoCloseable {
    * @throws IllegalArgumentException if the scope's root is not there to be watched
    */
   public Sampler(Host host, Scope scope, SwitchTrace trace, String cluster, String nodeName) {
-    if (!(scope instanceof Scope.Everything || scope instanceof Scope.User)
+    if (!(scope instanceof Scope.Everything
+            || scope instanceof Scope.User
+            || scope instanceof Scope.NamedJob)
         && Host.text(host.proc().resolve(scope.root() + "/stat")) == null) {
       throw new IllegalArgumentException(
           "there is no process " + scope.root() + ", or this user may not see it");
@@ -76,11 +74,6 @@ public final class Sampler implements AutoCloseable {
             new Libc().call("getpagesize"));
     this.hidden =
         scope instanceof Scope.Everything && Host.text(host.proc().resolve("1/stat")) == null;
-  }
-
-  public static String hostName(Host host) {
-    return Objects.requireNonNullElse(
-        Host.text(host.proc().resolve("sys/kernel/hostname")), "localhost");
   }
 
   public Frame sample() {
@@ -115,7 +108,9 @@ public final class Sampler implements AutoCloseable {
 
   /** Whether any watched process lives. */
   public boolean hasProcesses() {
-    return !processes.all().isEmpty();
+    return scope instanceof Scope.NamedJob
+        ? !assigner.jobs().isEmpty()
+        : !processes.all().isEmpty();
   }
 
   private void readProcesses() {
@@ -150,7 +145,10 @@ public final class Sampler implements AutoCloseable {
       long cpu = job.countCpu(processes, number);
       boolean declared =
           job.identity.getChosen() || job.identity.getScheduler() != Scheduler.SCHEDULER_NONE;
-      if (declared || scope.root() >= 0 || cpu >= LEAST_TREE_MILLIS) {
+      if (declared
+          || scope.root() >= 0
+          || scope instanceof Scope.NamedJob
+          || cpu >= LEAST_TREE_MILLIS) {
         if (frame.getJobsCount() < Frames.MAX_JOBS) {
           frame.addJobs(write(job, now, quota));
         } else {
@@ -180,29 +178,16 @@ public final class Sampler implements AutoCloseable {
     }
     job.published = true;
     JobSample.Builder sample = JobSample.newBuilder();
-    job.addTo(sample);
+    job.addTo(sample, scope, topology);
     sample.setSuspended(job.isSuspended(factReaders.cgroups()));
-    PuSet given = scope instanceof Scope.OneJob one ? one.allocation() : null;
-    sample.setAllocation((given == null ? job.allocation(topology) : given).toString());
+
     var writer =
         new SampleWriter(sample, threadCount, now, trace.covered(), topology.online(), quota);
     for (WatchedProcess member : job.members) {
       writer.add(member);
-      declare(sample, member.launch.environment());
     }
     writer.finish();
     return sample;
-  }
-
-  /** What the scheduler says that it granted. A job that is watched by itself is on one node. */
-  private void declare(JobSample.Builder sample, Map<String, String> environment) {
-    boolean alone = scope instanceof Scope.OneJob;
-    sample.setDeclaredPus(
-        Math.max(
-            sample.getDeclaredPus(),
-            alone ? Variables.pusOfTask(environment) : Variables.pusOnNode(environment)));
-    sample.setDeclaredNodes(
-        Math.max(sample.getDeclaredNodes(), alone ? 0 : Variables.nodes(environment)));
   }
 
   private String blindReason(boolean tooManyJobs) {

@@ -27,12 +27,15 @@ public sealed interface Scope {
    */
   record OneJob(int pid, @Nullable PuSet allocation) implements Scope {}
 
+  /** The one job that has this id, or is this element of an array, as in "4711_3". */
+  record NamedJob(String id) implements Scope {}
+
   /** The process at the top of the watched tree, or -1. */
   default int root() {
     return switch (this) {
       case Tree(int pid) -> pid;
       case OneJob job -> job.pid();
-      case Everything _, User _ -> -1;
+      case Everything _, User _, NamedJob _ -> -1;
     };
   }
 

@@ -11,6 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class WatchedProcess {
   final int pid;
   final ProcessThreads threads = new ProcessThreads();
+
+  /** The process that had this pid before, until the end of the frame in which it ended. */
+  @Nullable WatchedProcess predecessor;
+
+  /** The last frame in which /proc listed its pid. */
+  long listedInFrame = -1;
+
   int parentPid;
   long start;
   String name;

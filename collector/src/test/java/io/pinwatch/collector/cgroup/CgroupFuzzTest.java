@@ -41,7 +41,7 @@ class CgroupFuzzTest extends FuzzTarget {
     Path root = asFiles(input, FILES);
     var cgroups = new Cgroups(root);
     var membership = CgroupMembership.parse(new String(pieces(input).getFirst(), UTF_8));
-    CgroupOwner owner = CgroupOwner.of(membership);
+    CgroupOwner owner = CgroupOwner.of(membership, CgroupMembership.NONE);
     assertThat(cgroups.cpuset(membership, owner).next(PuSet.MAX_PUS)).isEqualTo(-1);
     for (Cgroups.Limited limited : cgroups.limits(membership, owner)) {
       assertThat(limited.folder().normalize()).startsWithRaw(root.resolve("sys/fs/cgroup"));

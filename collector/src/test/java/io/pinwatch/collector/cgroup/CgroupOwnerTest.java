@@ -16,7 +16,8 @@ class CgroupOwnerTest {
             "4:cpu,cpuacct:"
                 + path.replace("ID", CONTAINER)
                     .replace("U_U", "1234abcd_0000_1111_2222_333344445555")
-                    .replace("U-U", "1234abcd-0000-1111-2222-333344445555")));
+                    .replace("U-U", "1234abcd-0000-1111-2222-333344445555")),
+        CgroupMembership.NONE);
   }
 
   @ParameterizedTest

@@ -21,6 +21,10 @@ public final class FakeHost {
   public final Path root;
   public final Map<Integer, PuSet> masks = new HashMap<>();
   public long seconds = 100;
+
+  /** The start of the processes that are written next, in seconds. */
+  public int startsAt = 50;
+
   private int forks = 1;
   private String online;
 
@@ -71,7 +75,7 @@ public final class FakeHost {
             .getBytes(UTF_8));
     title(pid, name + "\0script\0");
     totals(pid, parent, name, 1, 0, 0);
-    thread(pid, pid, name, 50, 0, 0, 0);
+    thread(pid, pid, name, startsAt, 0, 0, 0);
   }
 
   public void title(int pid, String title) {
@@ -79,7 +83,7 @@ public final class FakeHost {
   }
 
   public void totals(int pid, int parent, String name, int threads, double cpu, double reaped) {
-    writeBytes("proc/" + pid + "/stat", stat(pid, parent, name, threads, 50, cpu, reaped, 0));
+    writeBytes("proc/" + pid + "/stat", stat(pid, parent, name, threads, startsAt, cpu, reaped, 0));
   }
 
   /** As SIGSTOP does, until its totals are set again. */

@@ -2,6 +2,7 @@ package io.pinwatch.collector.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.collector.jobs.BatchJob;
 import io.pinwatch.collector.jobs.Variables;
 import io.pinwatch.testing.FuzzTarget;
 import io.pinwatch.topology.PuSet;
@@ -32,14 +33,16 @@ class ProcFuzzTest extends FuzzTarget {
     if (stat.parse(new Fields().over(input, input.length))) {
       assertThat(stat.lastPu).isBetween(0, PuSet.MAX_PUS - 1);
     }
-    checkEnvironment(Variables.parse(input));
+    Map<String, String> parsed = Variables.parse(input);
+    BatchJob batch = BatchJob.of(parsed, "n1");
+    assertThat(batch == null || batch.binding().next(PuSet.MAX_PUS) < 0).isTrue();
+    checkEnvironment(Variables.kept(parsed));
     checkNodeCounters(input);
   }
 
   private static void checkEnvironment(Map<String, String> variables) {
     assertThat(variables).doesNotContainKey("KEY");
     assertThat(variables.values()).allMatch(value -> value.codePoints().count() <= 256);
-    assertThat(Variables.pusOfTask(variables)).isLessThanOrEqualTo(Variables.pusOnNode(variables));
     Integer rank = Variables.rank(variables);
     assertThat(rank == null || rank >= 0).isTrue();
   }

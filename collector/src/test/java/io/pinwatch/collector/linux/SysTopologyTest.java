@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.Topology;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,5 +56,17 @@ class SysTopologyTest {
   @Test
   void aFolderWithoutAMachineIsRefused() {
     assertThatThrownBy(() -> SysTopology.read(root)).hasMessageContaining("cpu/online is missing");
+  }
+
+  @Test
+  void filesMayEndInANewlineAndANul() throws IOException {
+    List<Pu> plain = SysTopology.read(new FakeHost(root).root).pus();
+    try (Stream<Path> files = Files.walk(root.resolve("sys"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.writeString(file, "\0", StandardOpenOption.APPEND);
+      }
+    }
+
+    assertThat(SysTopology.read(root).pus()).isEqualTo(plain);
   }
 }

@@ -40,15 +40,11 @@ class JobAssignmentTest {
   }
 
   private List<JobSample> jobs(Scope scope) {
-    try (var sampling = new Sampling(host, scope)) {
-      return sampling.next().getJobsList();
-    }
+    return Sampling.jobsOf(host, scope);
   }
 
   private JobSample onlyJob() {
-    List<JobSample> jobs = jobs(new Scope.Everything());
-    assertThat(jobs).hasSize(1);
-    return jobs.getFirst();
+    return Sampling.onlyJobOf(host);
   }
 
   @Test
@@ -336,5 +332,22 @@ class JobAssignmentTest {
     try (var sampling = new Sampling(host, new Scope.Everything())) {
       assertThat(sampling.next().getCoverage().getBlindReason()).contains("PID namespace");
     }
+  }
+
+  @Test
+  void aNamedJobIsFoundByItsIdOrAsAnArraysElement() {
+    host.process(
+        100, 1, "a", ADA, "/", "SLURM_JOB_ID=12", "SLURM_ARRAY_JOB_ID=9", "SLURM_ARRAY_TASK_ID=3");
+    host.process(101, 100, "bare", ADA, "/");
+    host.process(
+        200, 1, "b", ADA, "/", "SLURM_JOB_ID=13", "SLURM_ARRAY_JOB_ID=9", "SLURM_ARRAY_TASK_ID=4");
+
+    for (String id : List.of("12", "9_3")) {
+      assertThat(jobs(new Scope.NamedJob(id)))
+          .flatExtracting(JobSample::getProcessesList)
+          .extracting(ProcessSample::getPid)
+          .containsExactly(100, 101);
+    }
+    assertThat(jobs(new Scope.NamedJob("9"))).isEmpty();
   }
 }

@@ -21,11 +21,34 @@ class JobsOwnWordsTest {
       throws IOException {
     var host = new FakeHost(Files.createTempDirectory("host"));
     String[] variables =
-        Stream.of("PINWATCH_JOB", "PMIX_NAMESPACE", "PMI_RANK", "OMP_PLACES", "SLURM_CPUS_ON_NODE")
+        Stream.of(
+                "PINWATCH_JOB",
+                "PMIX_NAMESPACE",
+                "PMI_RANK",
+                "OMP_PLACES",
+                "SLURM_CPUS_ON_NODE",
+                "PINWATCH_MUTE")
             .map(variable -> variable + "=" + value)
             .toArray(String[]::new);
     host.process(100, 1, name, 54_321, "/user.slice/" + cgroup, variables);
-    host.process(200, 1, name, 54_321, "/pbs/jobid/7" + cgroup, "PBS_JOBID=" + value);
+    host.process(
+        200,
+        1,
+        name,
+        54_321,
+        "/pbs/jobid/7" + cgroup,
+        "PBS_JOBID=" + value,
+        "PBS_JOBNAME=" + value);
+    host.process(
+        300,
+        1,
+        name,
+        54_321,
+        "/",
+        "LSB_JOBID=" + value,
+        "LSB_JOBINDEX=1",
+        "LSB_MCPU_HOSTS=" + value);
+    host.process(400, 1, name, 54_321, "/", "FLUX_ENCLOSING_ID=" + value);
     try (var sampling = new Sampling(host, new Scope.Everything())) {
       assertThat(sampling.next().getJobsList()).isNotEmpty();
     } finally {

@@ -8,6 +8,7 @@ import io.pinwatch.run.Run;
 import io.pinwatch.run.ThreadRun;
 import io.pinwatch.testing.Replay;
 import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.JobSample;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -25,6 +26,19 @@ final class Sampling implements AutoCloseable {
     this.host = host;
     this.sampler =
         new Sampler(host.host(), scope, SwitchTrace.none("this is a fixture"), "test", "n1");
+  }
+
+  /** The jobs in a host's first frame. */
+  static List<JobSample> jobsOf(FakeHost host, Scope scope) {
+    try (var sampling = new Sampling(host, scope)) {
+      return sampling.next().getJobsList();
+    }
+  }
+
+  static JobSample onlyJobOf(FakeHost host) {
+    List<JobSample> jobs = jobsOf(host, new Scope.Everything());
+    assertThat(jobs).hasSize(1);
+    return jobs.getFirst();
   }
 
   Frame next() {

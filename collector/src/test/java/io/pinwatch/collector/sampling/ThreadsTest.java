@@ -196,4 +196,19 @@ class ThreadsTest {
     assertThat(LongStream.of(5, 9, 1, 5, 7).filter(quota::admits)).containsExactly(5L, 9L, 7L);
     assertThat(quota.omitted()).isEqualTo(2);
   }
+
+  @Test
+  void aProcessThatTakesOverAPidIsFoundWithNoFurtherFork() {
+    host.process(200, 100, "first", 54_321, "/", "PINWATCH_JOB=job");
+    host.totals(200, 100, "first", 1, 3, 0);
+    start();
+    host.remove("proc/200");
+    host.totals(100, 1, "solver", 2, 1, 3);
+    host.startsAt = 101;
+    host.process(200, 100, "second", 54_321, "/", "PINWATCH_JOB=job");
+    host.totals(200, 100, "second", 1, 2, 0);
+
+    assertThat(sampling.until(frame -> frame.getJobs(0).getCpu() != 4000).getJobs(0).getCpu())
+        .isEqualTo(6000);
+  }
 }

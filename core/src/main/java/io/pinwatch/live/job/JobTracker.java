@@ -2,6 +2,7 @@ package io.pinwatch.live.job;
 
 import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.frame.Details;
 import io.pinwatch.frame.StateCoding;
 import io.pinwatch.measure.SumMerger;
 import io.pinwatch.run.Cause;
@@ -194,6 +195,12 @@ public final class JobTracker {
             .setRunningNodes(jobNodes.running())
             .setSilentNodes(jobNodes.silentNodes(sampledAt).size())
             .setWhole(jobNodes.whole());
+    jobNodes
+        .summaries()
+        .filter(NodeSummary::hasDetails)
+        .map(NodeSummary::getDetails)
+        .reduce(Details::merge)
+        .ifPresent(status::setDetails);
     List<NodeSummary> heard = heard();
     if (!heard.isEmpty()) {
       status.setWindow(

@@ -120,6 +120,9 @@ public final class JobOnNode {
                     ? main.process().name()
                     : whole.threads().length > 0 ? whole.activity().processOf(0).name() : "")
             .setWhole(evaluator.measure(whole));
+    if (jobUsage.job.hasDetails()) {
+      summary.setDetails(jobUsage.job.getDetails());
+    }
     WindowSummary now = evaluator.judge(throttle.recent(jobUsage.age()), limits);
     throttle.reported(jobUsage.age(), now, limits);
     if (now != null) {
