@@ -1,5 +1,6 @@
 package io.pinwatch.ingest;
 
+import io.github.bucket4j.TimeMeter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.Frames;
@@ -32,7 +33,7 @@ class FrameEndpoint {
   FrameEndpoint(
       RecordWriter events, @ConfigProperty(name = "pinwatch.catch-up-rate") int catchUpRate) {
     this.events = events;
-    this.oldFrames = new OldFrameLimiter(catchUpRate, System::nanoTime);
+    this.oldFrames = new OldFrameLimiter(catchUpRate, TimeMeter.SYSTEM_NANOTIME);
   }
 
   void route(@Observes Router router, MeterRegistry meters, Vertx vertx) {

@@ -33,7 +33,7 @@ class RecordWriter {
   private final AtomicLong warnedInMinute = new AtomicLong(Long.MIN_VALUE);
 
   RecordWriter(
-      // The doors bound what waits here, in bytes.
+      // BoundedBodyHandler limits what waits here, in bytes.
       @Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
           Emitter<ProducerRecord<String, byte[]>> emitter,
       Topics topics,

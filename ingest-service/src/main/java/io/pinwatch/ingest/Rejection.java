@@ -25,7 +25,7 @@ final class Rejection extends RuntimeException {
   }
 
   private static final String RETRY_SECONDS = "5";
-  // CatchUp saves up one second's allowance, so a longer pause would waste the rest.
+  // OldFrameLimiter saves up one second's tokens, so a longer pause would waste the rest.
   private static final String DEFERRED_SECONDS = "1";
 
   private final Reason reason;

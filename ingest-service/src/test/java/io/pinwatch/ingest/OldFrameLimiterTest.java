@@ -2,6 +2,7 @@ package io.pinwatch.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.bucket4j.TimeMeter;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -9,7 +10,20 @@ import org.junit.jupiter.api.Test;
 
 class OldFrameLimiterTest {
   private final AtomicLong nanos = new AtomicLong();
-  private final OldFrameLimiter oldFrames = new OldFrameLimiter(3, nanos::get);
+  private final OldFrameLimiter oldFrames =
+      new OldFrameLimiter(
+          3,
+          new TimeMeter() {
+            @Override
+            public long currentTimeNanos() {
+              return nanos.get();
+            }
+
+            @Override
+            public boolean isWallClockBased() {
+              return false;
+            }
+          });
 
   @Test
   void theAllowanceReturnsEvenlySoThatANodeThatKeepsThePaceIsNeverDeferred() {
