@@ -14,6 +14,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Objects;
+import java.util.Optional;
 
 /** Where {@code up} keeps everything. One process has it at a time, and only its owner reads it. */
 final class DataFolder implements AutoCloseable {
@@ -40,19 +42,33 @@ final class DataFolder implements AutoCloseable {
         throw new StartupException(
             "another pinwatch up uses " + root + "; stop it, or choose another --data");
       }
-      return new DataFolder(root.toAbsolutePath(), lock);
+      var folder = new DataFolder(root.toAbsolutePath(), lock);
+      Optional<String> full = folder.disk().tooLittleToStart();
+      if (full.isPresent()) {
+        throw new StartupException(full.get());
+      }
+      return folder;
     } catch (IOException e) {
-      throw new StartupException(
-          "cannot write to the data folder %s (%s); choose another --data".formatted(root, why(e)));
+      throw new StartupException(cannotWrite(root, e));
     }
+  }
+
+  DiskSpace disk() {
+    return new DiskSpace(root);
+  }
+
+  static String cannotWrite(Path root, IOException failure) {
+    return "cannot write to the data folder %s (%s); choose another --data"
+        .formatted(root, why(failure));
   }
 
   private static String why(IOException failure) {
     return switch (failure) {
       case AccessDeniedException _ -> "permission denied";
       case FileAlreadyExistsException _ -> "it is a file";
-      case FileSystemException e when e.getReason() != null -> e.getReason();
-      default -> "it cannot be created";
+      case FileSystemException e ->
+          Objects.requireNonNullElse(e.getReason(), "it cannot be created");
+      default -> String.valueOf(failure.getMessage());
     };
   }
 

@@ -4,6 +4,7 @@ import io.pinwatch.alert.FindingOpened;
 import io.pinwatch.analysis.Streams;
 import io.pinwatch.report.Formats;
 import io.pinwatch.run.Finding;
+import io.quarkus.bootstrap.logging.InitialConfigurator;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.vertx.http.HttpServerStart;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -17,12 +18,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.ErrorManager;
+import java.util.logging.Handler;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.jspecify.annotations.Nullable;
 
-/** The station's view into Quarkus: when the services are up and down, and what they find. */
+/** Tells the supervisor when the services are up and down, and prints what they find. */
 @Singleton
 class Services {
   private static final CompletableFuture<Streams> LISTENING = new CompletableFuture<>();
@@ -36,6 +39,21 @@ class Services {
         throw new StartupException("the analysis has stopped");
       }
       Thread.sleep(20);
+    }
+  }
+
+  /** Runs an action before the log's handler prints why it cannot write. */
+  static void onLogFailure(Runnable action) {
+    var errors =
+        new ErrorManager() {
+          @Override
+          public synchronized void error(String message, Exception failure, int code) {
+            action.run();
+            super.error(message, failure, code);
+          }
+        };
+    for (Handler handler : InitialConfigurator.DELAYED_HANDLER.getHandlers()) {
+      handler.setErrorManager(errors);
     }
   }
 

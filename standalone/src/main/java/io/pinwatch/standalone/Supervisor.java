@@ -20,15 +20,18 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.apache.kafka.common.utils.Exit;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
 
 /** Starts the broker, the services, the collector and the demo, and stops them in reverse. */
 final class Supervisor {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration DISK_CHECK = Duration.ofMillis(500);
 
   private final Up options;
   private final DataFolder data;
@@ -58,6 +61,9 @@ final class Supervisor {
     var broker = new Broker(data.folder("kafka"));
     configure(broker);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(broker)));
+    // Kafka ends the process without a word when it cannot write.
+    Exit.setHaltProcedure((_, _) -> abort("Kafka has failed; see " + log));
+    Thread.ofPlatform().daemon().name("disk").start(this::watchDisk);
     inBackground("Kafka", broker::start);
     inBackground("the services", this::serve);
     inBackground("the collector", this::watch);
@@ -94,6 +100,7 @@ final class Supervisor {
 
   private void watch() throws InterruptedException, IOException {
     Services.awaitReady();
+    Services.onLogFailure(this::abortIfDiskIsFull);
     synchronized (watchers) {
       if (outcome.isDone()) {
         return;
@@ -156,6 +163,22 @@ final class Supervisor {
         regionsHint);
   }
 
+  private void watchDisk() {
+    while (true) {
+      data.disk().tooLittleToRun().ifPresent(this::abort);
+      LockSupport.parkNanos(DISK_CHECK.toNanos());
+    }
+  }
+
+  private void abortIfDiskIsFull() {
+    data.disk().isToBlame().ifPresent(this::abort);
+  }
+
+  /** Ends at once, since an orderly stop writes too. The next start recovers, as after a kill. */
+  private synchronized void abort(String reason) {
+    Runtime.getRuntime().halt(Up.refuse(data.disk().isToBlame().orElse(reason)));
+  }
+
   private void servicesEnded(int status, @Nullable Throwable failure) {
     if (failure == null) {
       outcome.complete(0);
@@ -181,6 +204,7 @@ final class Supervisor {
   }
 
   private void fail(String what, Throwable failure) {
+    abortIfDiskIsFull();
     Throwable cause = failure;
     while (cause.getCause() != null) {
       cause = cause.getCause();

@@ -8,12 +8,14 @@ import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
+import io.pinwatch.testing.Needs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -126,6 +128,45 @@ class UpIT {
     refuses("--alertmanager must be a URL", "--alertmanager", "nowhere");
     refuses("cannot go with --pid", "--demo", "--pid", "" + ProcessHandle.current().pid());
     refuses("--colour", "--colour");
+  }
+
+  @Test
+  void aFullDiskGetsOneLineAtTheStartAndLater() throws IOException {
+    Needs.program("unshare");
+    Files.createDirectory(folder.resolve("disk"));
+    // At the end of its input, the script fills the disk, and then starts up again.
+    String script =
+        """
+        mount -t tmpfs -o size=128m tmpfs disk || exit
+        up() { "$@" --pid $$ --data disk/data; echo "status $?"; }
+        up "$@" &
+        read line
+        cat /dev/zero > disk/filler 2> /dev/null
+        wait
+        up "$@"
+        """;
+    var command =
+        new ArrayList<>(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"));
+    command.addAll(Program.launcher(Program.CHECKOUT));
+    command.addAll(List.of("up", "--port", "" + Program.freePort()));
+    try (var shell = Program.start(folder, Map.of(), command)) {
+      eventually().until(() -> shell.output().contains("OpenMP") || !shell.process().isAlive());
+      Needs.that(
+          !shell.output().matches("(?s)(unshare|mount):.*"),
+          "user namespaces, to mount a small disk");
+      shell.process().getOutputStream().close();
+      shell.awaitExit();
+
+      assertThat(
+              shell
+                  .output()
+                  .lines()
+                  .dropWhile(line -> !line.contains("OpenMP"))
+                  .skip(1)
+                  .filter(line -> !line.isBlank()))
+          .map(line -> line.replaceAll("pinwatch: the disk .* is full .*--data", "full"))
+          .containsExactly("full", "status 2", "full", "status 2");
+    }
   }
 
   private void refuses(String reason, String... options) {
