@@ -90,5 +90,5 @@ export const toJob = toBoard("job", "Job dashboard", ["job_id"]);
 export const toNode = toBoard("node", "Node dashboard", ["cluster", "node"]);
 export const toPage: Link = {
   title: "The cause and the fix",
-  url: `\${url:raw}/jobs/${cell("job_id")}`,
+  url: `\${url:raw}/jobs/${cell("run_id")}`,
 };

@@ -5,7 +5,7 @@ const chosen = `pinwatch_job_info{cluster=~"$cluster", user=~"$user", namespace=
 
 // While a job moves between two replicas, both may tell of it. Taking one keeps every sum right.
 function withOwner(series: string, by = "job_id", info = chosen): string {
-  return `max by (${by}) (${series}) * on (job_id) group_left (user, namespace, program) topk by (job_id) (1, ${info})`;
+  return `max by (${by}) (${series}) * on (job_id) group_left (run_id, user, namespace, program) topk by (job_id) (1, ${info})`;
 }
 
 const waste = withOwner("rate(pinwatch_job_wasted_core_seconds_total[$__rate_interval])");
@@ -71,6 +71,7 @@ export const cluster = board({
         user: [],
         namespace: [],
         program: [],
+        run_id: [],
       },
       whenEmpty: "No open findings",
     }),
@@ -104,7 +105,7 @@ export const cluster = board({
       unit: "s",
       width: 14,
       expr: `topk(50, ${wastedInAll} > 0)`,
-      columns: { job_id: [toJob, toPage], user: [], namespace: [], program: [] },
+      columns: { job_id: [toJob, toPage], user: [], namespace: [], program: [], run_id: [] },
       value: "Wasted core time",
       whenEmpty: "Nothing wasted",
     }),

@@ -57,8 +57,8 @@ export const job = board({
       description: "Click a cause for its evidence and its fix.",
       unit: "none",
       width: 14,
-      expr: `max by (job_id, severity, kind, cause) (pinwatch_finding_active${ofJob})`,
-      columns: { job_id: [], severity: [], kind: [], cause: [toPage] },
+      expr: `max by (job_id, run_id, severity, kind, cause) (pinwatch_finding_active${ofJob})`,
+      columns: { job_id: [], severity: [], kind: [], cause: [toPage], run_id: [] },
       whenEmpty: "No open findings",
     }),
     list({

@@ -96,12 +96,14 @@ export const pipeline = board({
     }),
     graph({
       title: "Losses",
-      description: "Frames that collectors gave up on, and records that a service could not read.",
+      description:
+        "Frames that collectors gave up on, records that a service could not read, and work for a job that failed.",
       unit: "ops",
       width: 8,
       lines: {
         "Dropped by collectors": `sum(max by (cluster, node) (rate(pinwatch_node_dropped_frames_total{cluster=~"$cluster"}[$__rate_interval])))`,
         "Dead letters": rateBy("", "pinwatch_analysis_dead_letters_total"),
+        "Internal errors": rateBy("", "pinwatch_internal_errors_total"),
         "Unreadable statuses": rateBy("", "pinwatch_alert_unreadable_statuses_total"),
       },
     }),

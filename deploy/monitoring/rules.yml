@@ -30,6 +30,15 @@ groups:
           summary: The collector on {{ $labels.node }} has given up on frames.
           fix: Its spool is full or cannot be written, or the server refuses its frames. Read its log.
 
+      - alert: PinwatchNodeNameShared
+        expr: max by (cluster, name) (pinwatch_node_name_shared) == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: More than one machine reports as node {{ $labels.name }}.
+          fix: Give each its own host name, or its collector its own --node. Until then, the others go by that name and the start of their boot id.
+
       - alert: PinwatchNoFrames
         expr: sum(rate(pinwatch_ingest_frames_total{outcome="accepted"}[2m])) == 0
         for: 3m
@@ -78,8 +87,16 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The {{ $labels.stage }} stage has set records aside that it cannot read.
+          summary: The {{ $labels.stage }} stage has set records aside that it cannot read or analyse.
           fix: The topic of dead letters has each with its reason. Upgrade the alert service first, then the analysis, then the ingest service.
+
+      - alert: PinwatchInternalErrors
+        expr: sum by (stage) (increase(pinwatch_internal_errors_total[10m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: The {{ $labels.stage }} stage has failed on a job, and goes on with the others.
+          fix: This is a bug in Pinwatch. The service's log names the job and has the stack trace.
 
       - alert: PinwatchAlertsUndelivered
         expr: sum by (alertmanager) (rate(pinwatch_alert_failures_total[2m])) > 0

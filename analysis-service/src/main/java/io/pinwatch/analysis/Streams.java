@@ -3,6 +3,7 @@ package io.pinwatch.analysis;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.analysis.state.BoundedRocksDb;
+import io.pinwatch.analysis.state.StreamsClients;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.service.topics.Topics;
 import io.quarkus.runtime.ShutdownEvent;
@@ -91,7 +92,10 @@ public class Streams {
   void start(@Observes StartupEvent unused, Topics topics, Config config) {
     Duration history = config.getValue("pinwatch.history", Duration.class);
     var started =
-        new KafkaStreams(analysis.topology(topics::name, history), settings(topics, config));
+        new KafkaStreams(
+            analysis.topology(topics::name, history),
+            settings(topics, config),
+            new StreamsClients());
     started.setUncaughtExceptionHandler(Streams::answerTo);
     started.setStateListener(
         (now, _) -> {

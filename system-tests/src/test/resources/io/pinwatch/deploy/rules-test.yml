@@ -19,6 +19,9 @@ tests:
       - {series: 'pinwatch_analysis_dead_letters_total{stage="nodes"}', values: 0x20}
       - {series: 'pinwatch_alert_failures_total{alertmanager="m"}', values: 0x5 2x14}
       - {series: pinwatch_jobs_over_limit, values: 0x20}
+      - {series: 'pinwatch_internal_errors_total{stage="nodes"}', values: 3x20}
+      # A machine that replaces another shares its name for a moment.
+      - {series: 'pinwatch_node_name_shared{cluster="c",node="n1~1f",name="n1"}', values: 1 1 stale}
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertstate="firing"}[20m])
         eval_time: 20m
@@ -73,6 +76,9 @@ tests:
       - {series: 'pinwatch_analysis_delay_seconds_sum{stage="jobs"}', values: 0+2400x20}
       - {series: 'pinwatch_analysis_dead_letters_total{stage="nodes"}', values: 0+1x20}
       - {series: pinwatch_alert_unreadable_statuses_total, values: 0+1x20}
+      - {series: 'pinwatch_internal_errors_total{stage="nodes"}', values: 0+1x20}
+      - {series: 'pinwatch_node_name_shared{cluster="c",node="n1~1f",name="n1"}', values: 1x20}
+      - {series: 'pinwatch_node_name_shared{cluster="c",node="n1~2e",name="n1"}', values: 1x20}
       - {series: 'pinwatch_alert_failures_total{alertmanager="m"}', values: 0+20x20}
     promql_expr_test:
       - expr: count by (alertname, service) (ALERTS{alertstate="firing"})
@@ -81,6 +87,8 @@ tests:
           - {labels: '{alertname="PinwatchReplicaDown"}', value: 1}
           - {labels: '{alertname="PinwatchServiceDown",service="alert"}', value: 1}
           - {labels: '{alertname="PinwatchCollectorDroppingFrames"}', value: 1}
+          - {labels: '{alertname="PinwatchNodeNameShared"}', value: 1}
+          - {labels: '{alertname="PinwatchInternalErrors"}', value: 1}
           - {labels: '{alertname="PinwatchNoFrames"}', value: 1}
           - {labels: '{alertname="PinwatchFramesRejected"}', value: 1}
           - {labels: '{alertname="PinwatchAnalysisLagging"}', value: 1}

@@ -29,6 +29,8 @@ final class NodeFamilies {
       gauge("node_blind", "1 while its collector cannot see every job", "reason");
   private final GaugeMetricFamily untraced =
       gauge("node_untraced", "1 while switches are not traced on every PU", "reason");
+  private final GaugeMetricFamily nameShared =
+      gauge("node_name_shared", "1 while another machine reports under its name", "name");
   private final GaugeMetricFamily omitted =
       gauge("node_omitted_threads", "Threads beyond what a frame may hold");
   private final CounterMetricFamily dropped =
@@ -67,6 +69,9 @@ final class NodeFamilies {
     if (now - node.health().sampledAt() < FRESH) {
       addReason(blind, node, coverage.getBlindReason());
       addReason(untraced, node, coverage.getUntracedReason());
+      if (!node.health().sharedName().isEmpty()) {
+        nameShared.addMetric(labelsOf(node, node.health().sharedName()), 1);
+      }
       omitted.addMetric(name, coverage.getOmittedThreads());
       node.health().occupancy().ifPresent(occupancy -> addPus(node, occupancy));
     }
@@ -111,6 +116,7 @@ final class NodeFamilies {
             heard,
             blind,
             untraced,
+            nameShared,
             omitted,
             dropped,
             nodeBusy,

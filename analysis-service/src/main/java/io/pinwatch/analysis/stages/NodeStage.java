@@ -6,37 +6,45 @@ import io.pinwatch.frame.BadFrameException;
 import io.pinwatch.frame.DecodedFrame;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.node.NodeHealth;
 import io.pinwatch.live.node.NodeTracker;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jboss.logging.Logger;
 
 /** From frames to node summaries. The threads stay here, by job and node. */
 final class NodeStage implements Stage {
-  /** Longer than a job-on-node waits between two summaries. */
-  private static final Duration PATIENCE = Duration.ofSeconds(6);
+  private static final Logger LOG = Logger.getLogger(NodeStage.class);
+
+  /** Longer than the time between two summaries of a steady job. */
+  private static final Duration SEND_DELAY = Duration.ofSeconds(6);
 
   private final StageContext task;
   private final PendingOutput pending;
   private final Thresholds thresholds;
   private final WriteBackCache<JobOnNode> jobsOnNodes;
   private final WriteBackCache<NodeTracker> nodes;
-  private final Map<List<String>, KnownNode> known = new ConcurrentHashMap<>();
+
+  /** By the key of their tracker. */
+  private final Map<String, List<KnownNode>> known = new ConcurrentHashMap<>();
 
   NodeStage(StageContext task, Thresholds thresholds) {
     this.task = task;
     this.thresholds = thresholds;
-    this.pending = new PendingOutput(task, PATIENCE, this::reportLate);
-    // Stints before nodes, so that a stored tracker never knows of one that is not stored.
+    this.pending = new PendingOutput(task, SEND_DELAY, this::reportLate);
+    // Jobs before nodes, so that a stored tracker never lists a job that is not stored.
     this.jobsOnNodes = task.keep("stint", JobOnNode::toBytes, JobOnNode::parse);
     this.nodes = task.keep("node", NodeTracker::toBytes, NodeTracker::parse);
     // A node that fell silent before a restart is still missed after it.
-    nodes.forEachStored(tracker -> note(new KnownNode(tracker.health(), 0)));
+    nodes.forEachStored(tracker -> note(tracker, 0));
   }
 
   @Override
@@ -47,20 +55,28 @@ final class NodeStage implements Stage {
     } catch (BadFrameException e) {
       throw new IOException(e.getMessage(), e);
     }
-    // The record's key alone is ambiguous when a name holds a slash.
-    String node = frame.frame().getCluster().length() + "/" + key;
+    String node = keyOf(frame.frame().getCluster(), frame.frame().getNode());
     NodeTracker tracker = Objects.requireNonNullElseGet(nodes.get(node), NodeTracker::new);
-    boolean troubled = false;
-    for (JobOnNode jobOnNode : tracker.accept(frame, sampledAt, jobsOnNodes::get)) {
+    var summaries = new ArrayList<NodeSummary>();
+    for (JobOnNode jobOnNode : tracker.accept(frame, sampledAt, jobsOnNodes::get, task::isolate)) {
       jobsOnNodes.put(jobOnNode.key(), jobOnNode);
-      if (jobOnNode.isDue()) {
-        troubled |= isTroubled(report(jobOnNode));
-      } else {
-        pending.add(jobOnNode.key());
-      }
+      task.isolate(
+          jobOnNode.key(),
+          () -> {
+            if (jobOnNode.isDue()) {
+              summaries.add(report(jobOnNode));
+            } else {
+              pending.add(jobOnNode.key());
+            }
+          });
     }
     nodes.put(node, tracker);
-    note(new KnownNode(tracker.health(), troubled ? sampledAt : 0));
+    note(tracker, summaries.stream().anyMatch(NodeStage::isTroubled) ? sampledAt : 0);
+  }
+
+  /** The length keeps names that hold a slash apart. */
+  private static String keyOf(String cluster, String node) {
+    return cluster.length() + "/" + cluster + "/" + node;
   }
 
   private NodeSummary report(JobOnNode jobOnNode) {
@@ -89,21 +105,33 @@ final class NodeStage implements Stage {
     return summary.getNow().getWindow().getFindingsCount() > 0;
   }
 
-  private void note(KnownNode node) {
-    known.merge(
-        List.of(node.cluster(), node.name()),
-        node,
-        (before, now) ->
-            new KnownNode(now.health(), Math.max(before.troubledAt(), now.troubledAt())));
+  private void note(NodeTracker tracker, long troubledAt) {
+    List<NodeHealth> machines = tracker.health();
+    NodeHealth first = machines.getFirst();
+    String name = first.sharedName().isEmpty() ? first.newest().getNode() : first.sharedName();
+    String key = keyOf(first.newest().getCluster(), name);
+    List<KnownNode> before = known.getOrDefault(key, List.of());
+    long troubled = Math.max(troubledAt, before.isEmpty() ? 0 : before.getFirst().troubledAt());
+    List<KnownNode> now = machines.stream().map(each -> new KnownNode(each, troubled)).toList();
+    known.put(key, now);
+    for (KnownNode node : now) {
+      if (!node.health().sharedName().isEmpty()
+          && before.stream().noneMatch(old -> old.name().equals(node.name()))) {
+        LOG.warnf(
+            "Two machines report as node %s, so one is shown as %s. Give each its own --node.",
+            name, node.name());
+      }
+    }
   }
 
   /** Forgets the others. Any thread may ask. */
   List<KnownNode> nodesHeardSince(long time) {
-    known.values().removeIf(node -> node.health().sampledAt() < time);
-    return List.copyOf(known.values());
+    Predicate<KnownNode> heard = node -> node.health().sampledAt() >= time;
+    known.values().removeIf(machines -> machines.stream().noneMatch(heard));
+    return known.values().stream().flatMap(List::stream).filter(heard).toList();
   }
 
-  /** A copy of a job-on-node, if its node is on this partition. */
+  /** A copy of a job's state on one node, if that node is on this partition. */
   Optional<JobOnNode> jobOnNode(String key) {
     return task.read(() -> jobsOnNodes.bytes(key)).map(JobOnNode::parse);
   }

@@ -8,22 +8,22 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * What a stage has learnt but not yet passed on, because more is likely to follow soon. A debt that
- * nothing settles in time is called in, also after a restart.
+ * Output that a stage holds back, because more is likely to follow soon. What is still pending
+ * after the delay is sent, also after a restart.
  */
 final class PendingOutput {
   private final WriteBackCache<String> stored;
   private final Consumer<String> send;
 
-  /** By key, whether it was there at the last look too. */
+  /** By key, whether it was already pending at the last check. */
   private final Map<String, Boolean> open = new HashMap<>();
 
-  /** To be made before the state that the keys name, so that it is stored first. */
-  PendingOutput(StageContext task, Duration patience, Consumer<String> send) {
+  /** Create it before the state that the keys name, so that it is stored first. */
+  PendingOutput(StageContext task, Duration delay, Consumer<String> send) {
     this.stored = task.keepText("debt");
-    this.send = send;
+    this.send = key -> task.isolate(key, () -> send.accept(key));
     stored.forEachStored(key -> open.put(key, true));
-    task.every(patience, this::sendOverdue);
+    task.every(delay, this::sendOverdue);
   }
 
   void add(String key) {

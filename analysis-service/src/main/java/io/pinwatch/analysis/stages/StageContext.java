@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pinwatch.analysis.state.ChunkedStore;
 import io.pinwatch.analysis.state.WriteBackCache;
+import io.pinwatch.service.FailureGuard;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.wire.JobRecord;
 import java.time.Duration;
@@ -22,6 +23,7 @@ final class StageContext {
   final Object lock = new Object();
   private final ProcessorContext<String, byte[]> context;
   private final ChunkedStore chunkedStore;
+  private final FailureGuard guard;
   private final String sink;
   private final String recordSink;
   private final List<WriteBackCache<?>> kept = new ArrayList<>();
@@ -30,17 +32,19 @@ final class StageContext {
   StageContext(
       ProcessorContext<String, byte[]> context,
       ChunkedStore chunkedStore,
+      FailureGuard guard,
       String sink,
       String recordSink) {
     this.context = context;
     this.chunkedStore = chunkedStore;
+    this.guard = guard;
     this.sink = sink;
     this.recordSink = recordSink;
   }
 
   /** Kinds are written back in the order of these calls, and a crash may come between any two. */
   <T> WriteBackCache<T> keep(String kind, Function<T, byte[]> toBytes, Function<byte[], T> parse) {
-    var objects = new WriteBackCache<>(chunkedStore, lock, kind, toBytes, parse);
+    var objects = new WriteBackCache<>(chunkedStore, lock, guard, kind, toBytes, parse);
     kept.add(objects);
     return objects;
   }
@@ -53,6 +57,11 @@ final class StageContext {
     kept.forEach(WriteBackCache::writeBack);
   }
 
+  /** Runs the work for one job. If it fails, that is counted and logged, and the stage goes on. */
+  void isolate(String job, Runnable work) {
+    guard.run(job, work);
+  }
+
   /** Runs an action now and then, with the lock held. */
   void every(Duration period, Runnable action) {
     context.schedule(
@@ -60,7 +69,7 @@ final class StageContext {
         PunctuationType.WALL_CLOCK_TIME,
         _ -> {
           synchronized (lock) {
-            action.run();
+            isolate("a timer", action);
           }
         });
   }

@@ -2,8 +2,9 @@ package io.pinwatch.analysis.stages;
 
 import io.pinwatch.analysis.state.ChunkedStore;
 import io.pinwatch.analysis.state.CommitHook;
+import io.pinwatch.analysis.state.StreamsClients;
 import io.pinwatch.analysis.state.WriteBackCache;
-import io.pinwatch.frame.NewerFormatException;
+import io.pinwatch.service.FailureGuard;
 import io.pinwatch.service.topics.DeadLetter;
 import io.pinwatch.service.topics.Envelope;
 import io.pinwatch.service.topics.Parts;
@@ -13,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.errors.StreamsException;
-import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -61,21 +61,29 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
     private final ProcessorContext<String, byte[]> context;
     private final ChunkedStore chunkedStore;
     private final WriteBackCache<byte[]> parts;
+    private final CommitHook hook;
 
     Running(ProcessorContext<String, byte[]> context) {
       this.context = context;
       chunkedStore =
           new ChunkedStore(
-              context.getStateStore(runner.name()), context::currentSystemTimeMs, history);
-      task = new StageContext(context, chunkedStore, runner.sink(), runner.recordSink());
+              context.getStateStore(runner.name()),
+              StreamsClients.generation(),
+              context::currentSystemTimeMs,
+              history);
+      task =
+          new StageContext(
+              context, chunkedStore, runner.guard(), runner.sink(), runner.recordSink());
       stage = runner.start(task);
       // Last, so that a message's parts outlive a crash until its results are stored.
       parts = task.keep("waiting", bytes -> bytes, bytes -> bytes);
-      context.<CommitHook>getStateStore(runner.hook()).beforeCommit(context, task::writeBack);
-      context.schedule(SWEEP_INTERVAL, PunctuationType.WALL_CLOCK_TIME, _ -> sweep());
+      hook = context.getStateStore(runner.hook());
+      hook.beforeCommit(context, task::writeBack);
+      task.every(SWEEP_INTERVAL, this::sweep);
     }
 
     void process(Record<String, byte[]> record) {
+      hook.noteRecord(context);
       try {
         Envelope envelope = Envelope.of(record.headers());
         synchronized (task.lock) {
@@ -85,13 +93,10 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
           }
         }
         runner.processed(record.timestamp());
-      } catch (KafkaException e) {
-        // The fault is Kafka's or the store's, not this record's.
-        throw e;
-      } catch (IOException | RuntimeException e) {
-        if (NewerFormatException.isBehind(e)) {
-          // Stopping leaves the record in its topic, for the release that can read it.
-          throw new StreamsException(e);
+      } catch (IOException | RuntimeException | StackOverflowError | AssertionError e) {
+        if (FailureGuard.concernsAll(e)) {
+          // Stopping leaves the record in its topic.
+          throw e instanceof KafkaException kafka ? kafka : new StreamsException(e);
         }
         setAside(record, e);
       }
@@ -103,7 +108,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
       return part;
     }
 
-    private void setAside(Record<String, byte[]> record, Exception failure) {
+    private void setAside(Record<String, byte[]> record, Throwable failure) {
       if (runner.countDeadLetter()) {
         LOG.warnf(
             failure, "A record that the %s stage cannot read is a dead letter", runner.name());
@@ -113,9 +118,7 @@ final class StageProcessor<S extends Stage> implements Processor<String, byte[],
     }
 
     private void sweep() {
-      synchronized (task.lock) {
-        chunkedStore.expire(SWEEP_SIZE).forEach(stage::expired);
-      }
+      chunkedStore.expire(SWEEP_SIZE).forEach(key -> task.isolate(key, () -> stage.expired(key)));
     }
   }
 }

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.pinwatch.analysis.state.ChunkedStore;
 import io.pinwatch.analysis.state.CommitHook;
+import io.pinwatch.service.FailureGuard;
 import io.pinwatch.service.topics.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ final class StageRunner<S extends Stage> {
   private final Topic input;
   private final Function<StageContext, S> factory;
   private final List<Held<S>> held = new CopyOnWriteArrayList<>();
+  private final FailureGuard guard;
   private final Timer delay;
   private final Counter deadLetters;
 
@@ -34,6 +36,7 @@ final class StageRunner<S extends Stage> {
     this.name = name;
     this.input = input;
     this.factory = factory;
+    this.guard = new FailureGuard(name, meters);
     this.delay =
         Timer.builder("pinwatch.analysis.delay")
             .description("How long records waited in Kafka")
@@ -77,9 +80,7 @@ final class StageRunner<S extends Stage> {
     held.removeIf(each -> each.stage().equals(stage));
   }
 
-  /**
-   * Any thread may ask. A partition that leaves meanwhile has no share, rather than half of one.
-   */
+  /** Any thread may ask. A partition that moves away meanwhile gives no result, not half of one. */
   <T> List<PartitionResult<T>> ask(Function<S, Stream<T>> query) {
     var shares = new ArrayList<PartitionResult<T>>();
     for (Held<S> each : held) {
@@ -100,6 +101,10 @@ final class StageRunner<S extends Stage> {
   boolean countDeadLetter() {
     deadLetters.increment();
     return Long.bitCount((long) deadLetters.count()) == 1;
+  }
+
+  FailureGuard guard() {
+    return guard;
   }
 
   String name() {

@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -60,8 +61,10 @@ public final class ChunkedStore {
     }
   }
 
-  public ChunkedStore(KeyValueStore<String, byte[]> store, LongSupplier clock, Duration history) {
-    this.store = new FencedStore(store, clock.getAsLong());
+  /** The generation is the consumer group's. The clock only dates values, for their expiry. */
+  public ChunkedStore(
+      KeyValueStore<String, byte[]> store, int generation, LongSupplier clock, Duration history) {
+    this.store = new FencedStore(store, generation);
     this.dates = store;
     this.clock = clock;
     this.history = history;
@@ -108,13 +111,12 @@ public final class ChunkedStore {
     }
   }
 
-  public void forEach(String prefix, Consumer<byte[]> action) {
-    store.forEach(prefix, (key, head) -> action.accept(read(key, Head.parse(head))));
+  /** Gives each key, and a reader of its value. */
+  void forEach(String prefix, BiConsumer<String, Supplier<byte[]>> action) {
+    store.forEach(prefix, (key, head) -> action.accept(key, () -> read(key, Head.parse(head))));
   }
 
-  /**
-   * Deletes up to a number of values whose last write is past the history, and gives their keys.
-   */
+  /** Deletes values that were last written before the history begins, and returns their keys. */
   public List<String> expire(int most) {
     long firstKept = clock.getAsLong() / 1000 - history.toSeconds();
     String end = dateKey(Math.max(0, firstKept), "");

@@ -1,21 +1,36 @@
 package io.pinwatch.analysis.state;
 
+import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.apache.kafka.streams.processor.internals.RecordCollector;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.internals.CacheFlushListener;
 import org.apache.kafka.streams.state.internals.CachedStateStore;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs code whenever a task is about to commit its offsets. Kafka Streams tells only its own
- * caching stores of that moment, so this poses as one. No other class uses its internal API.
+ * Runs code whenever a task is about to commit its offsets, so that output, state and offsets reach
+ * Kafka in that order.
+ *
+ * <p>Kafka Streams has no public call for that moment. It tells only its own caching stores, so
+ * this implements their internal interface. {@code CommitOrderIT} checks the order with a real
+ * broker. If Streams stopped calling it, {@link #checkSaved} would stop the analysis before it
+ * loses anything.
  */
 public final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
+  /** The partitions with records whose effect on the state is only in memory. */
+  private static final Set<TopicPartition> UNSAVED = ConcurrentHashMap.newKeySet();
+
   private final String name;
   private Runnable action = () -> {};
+  private @Nullable TopicPartition unsaved;
   private boolean open;
 
   private CommitHook(String name) {
@@ -27,8 +42,8 @@ public final class CommitHook implements StateStore, CachedStateStore<Void, Void
   }
 
   /**
-   * The action runs once all that the task has forwarded is acknowledged. State that got ahead of
-   * its output would take the replay after a crash for a repeat, and the output would be lost.
+   * The action runs once Kafka has acknowledged the task's output. If state were saved first, the
+   * records that are read again after a crash would look like repeats, and give no output.
    */
   public void beforeCommit(ProcessorContext<?, ?> context, Runnable writeState) {
     action =
@@ -38,9 +53,33 @@ public final class CommitHook implements StateStore, CachedStateStore<Void, Void
         };
   }
 
+  /** To be called for each record. Its offset cannot be committed until the action has run. */
+  public void noteRecord(ProcessorContext<?, ?> context) {
+    if (unsaved == null) {
+      RecordMetadata record = context.recordMetadata().orElseThrow();
+      unsaved = new TopicPartition(record.topic(), record.partition());
+      UNSAVED.add(unsaved);
+    }
+  }
+
+  static void checkSaved(Set<TopicPartition> committing) {
+    if (!Collections.disjoint(UNSAVED, committing)) {
+      throw new IllegalStateException(
+          "Kafka Streams did not call the commit hook, so a commit would lose state");
+    }
+  }
+
   @Override
   public void flushCache() {
     action.run();
+    forgetRecords();
+  }
+
+  private void forgetRecords() {
+    if (unsaved != null) {
+      UNSAVED.remove(unsaved);
+      unsaved = null;
+    }
   }
 
   @Override
@@ -68,6 +107,7 @@ public final class CommitHook implements StateStore, CachedStateStore<Void, Void
   @Override
   public void close() {
     action = () -> {};
+    forgetRecords();
     open = false;
   }
 

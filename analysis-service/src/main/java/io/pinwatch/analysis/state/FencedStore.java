@@ -1,8 +1,10 @@
 package io.pinwatch.analysis.state;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.KeyValue;
@@ -14,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A replica that wakes from a pause writes its stale state to the changelog, even as it learns
  * that its partitions have moved. Kafka's transactions would stop that, but would also hold every
- * summary back until the next commit. So each owner writes a key under a version of its own, the
- * time at which it took over, and the newest version counts.
+ * summary back until the next commit. So each owner writes a key under a version of its own, and
+ * the highest version counts. A version is the number of owners that have written to the store, and
+ * then the generation of the consumer group. The generation decides if the former owner paused
+ * before its first write, so that the new one could not count it.
  *
  * <p>An empty entry follows the versions of each key. It ends their scan, which in RocksDB would
  * otherwise step over every deleted key up to the next live one.
@@ -25,13 +29,34 @@ final class FencedStore {
   private static final char END = '\1';
   private static final int SUFFIX = 1 + 2 * Long.BYTES;
 
-  private final KeyValueStore<String, byte[]> store;
-  private final String suffix;
+  /** Every owner writes this key first, so that the next finds its version. */
+  private static final String OWNER = "~owner";
 
-  FencedStore(KeyValueStore<String, byte[]> store, long ownedSince) {
+  private static final int GENERATION_BITS = 24;
+
+  /** Above the versions of release 0.1.0, which were epoch milliseconds. */
+  private static final long FIRST_VERSION = 1L << 48;
+
+  private final KeyValueStore<String, byte[]> store;
+  private final int generation;
+  private @Nullable String suffix;
+
+  FencedStore(KeyValueStore<String, byte[]> store, int generation) {
     this.store = store;
-    // Newer versions sort first.
-    this.suffix = VERSION + HexFormat.of().toHexDigits(Long.MAX_VALUE - ownedSince);
+    this.generation = generation;
+  }
+
+  private String ownSuffix() {
+    if (suffix == null) {
+      byte[] stored = get(OWNER);
+      long last = stored == null ? FIRST_VERSION : ByteBuffer.wrap(stored).getLong();
+      long step = 1L << GENERATION_BITS;
+      long version = (last / step + 1) * step + generation % step;
+      // Higher versions sort first.
+      suffix = VERSION + HexFormat.of().toHexDigits(Long.MAX_VALUE - version);
+      put(OWNER, ByteBuffer.allocate(Long.BYTES).putLong(version).array());
+    }
+    return Objects.requireNonNull(suffix);
   }
 
   byte @Nullable [] get(String key) {
@@ -40,13 +65,10 @@ final class FencedStore {
   }
 
   void put(String key, byte[] value) {
+    String own = key + ownSuffix();
     List<KeyValue<String, byte[]>> versions = versions(key);
-    String own = key + suffix;
     if (versions.isEmpty()) {
       store.put(key + END, new byte[0]);
-    } else if (versions.getFirst().key.compareTo(own) < 0) {
-      // The clock of an earlier owner was ahead of ours.
-      own = versions.getFirst().key;
     }
     store.put(own, value);
     for (KeyValue<String, byte[]> version : versions) {
@@ -83,7 +105,7 @@ final class FencedStore {
     if (store.get(key + END) != null) {
       try (var entries = store.range(key + VERSION, key + END)) {
         for (var entry = entries.next(); !entry.key.equals(key + END); entry = entries.next()) {
-          // Otherwise it is of a longer key that holds the separator.
+          // A longer entry belongs to another key, which contains the separator.
           if (entry.key.length() == key.length() + SUFFIX) {
             versions.add(entry);
           }

@@ -1,5 +1,6 @@
 package io.pinwatch.analysis.state;
 
+import io.pinwatch.service.FailureGuard;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,14 +10,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Objects of one kind that stay alive while they are in use, since they cost too much to serialise
- * for each record. {@link #writeBack} puts the changed ones on the store.
+ * Objects of one kind that stay in memory while they are in use, since they cost too much to
+ * serialise for each record. {@link #writeBack} puts the changed ones in the store.
  *
  * <p>Only the stream's thread changes anything. Every caller but {@code writeBack} holds the lock.
  */
 public final class WriteBackCache<T> {
   private final ChunkedStore chunkedStore;
   private final Object lock;
+  private final FailureGuard guard;
   private final String prefix;
   private final Function<T, byte[]> toBytes;
   private final Function<byte[], T> parse;
@@ -35,11 +37,13 @@ public final class WriteBackCache<T> {
   public WriteBackCache(
       ChunkedStore chunkedStore,
       Object lock,
+      FailureGuard guard,
       String kind,
       Function<T, byte[]> toBytes,
       Function<byte[], T> parse) {
     this.chunkedStore = chunkedStore;
     this.lock = lock;
+    this.guard = guard;
     this.prefix = kind + "/";
     this.toBytes = toBytes;
     this.parse = parse;
@@ -52,7 +56,7 @@ public final class WriteBackCache<T> {
     return entry.value;
   }
 
-  /** A snapshot for any thread, to be read without the lock. It keeps nothing alive. */
+  /** A snapshot for any thread, to be read without the lock. It caches nothing. */
   public byte @Nullable [] bytes(String key) {
     Entry entry = live.get(key);
     return entry == null ? chunkedStore.get(prefix + key) : serialise(entry);
@@ -72,7 +76,9 @@ public final class WriteBackCache<T> {
 
   /** As they were at the last write-back. */
   public void forEachStored(String keyStart, Consumer<T> action) {
-    chunkedStore.forEach(prefix + keyStart, bytes -> action.accept(parse.apply(bytes)));
+    chunkedStore.forEach(
+        prefix + keyStart,
+        (key, bytes) -> guard.run(key, () -> action.accept(parse.apply(bytes.get()))));
   }
 
   /** The object's key, if a key of the store is of this kind. */
@@ -80,12 +86,12 @@ public final class WriteBackCache<T> {
     return storeKey.startsWith(prefix) ? storeKey.substring(prefix.length()) : null;
   }
 
-  /** Also lets go of the objects unused since the last time. Readers get a turn in between. */
+  /** Also drops the objects unused since the last time. It holds the lock for one at a time. */
   public void writeBack() {
     for (String key : List.copyOf(live.keySet())) {
       Entry entry = Objects.requireNonNull(live.get(key));
       if (entry.changed) {
-        store(key, entry);
+        guard.run(prefix + key, () -> store(key, entry));
       } else if (!entry.used) {
         synchronized (lock) {
           live.remove(key);

@@ -230,8 +230,8 @@ class JobsTest {
     assertThat(ids("")).isEmpty();
     assertThat(jobs.run("j")).isEmpty();
     for (String store : List.of("nodes", "jobs", "reports")) {
-      try (var entries = driver.getKeyValueStore(store).all()) {
-        assertThat(entries).as(store).isExhausted();
+      try (var entries = driver.<String, byte[]>getKeyValueStore(store).all()) {
+        assertThat(entries).toIterable().as(store).allMatch(each -> each.key.startsWith("~owner"));
       }
     }
   }

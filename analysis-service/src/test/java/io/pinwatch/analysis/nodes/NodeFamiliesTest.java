@@ -42,11 +42,20 @@ class NodeFamiliesTest {
         .allMatch(line -> line.contains("test, b"));
   }
 
+  @Test
+  void onlyAMachineWhoseNameIsAnothersSaysSo() {
+    var second = new NodeHealth(new SimulatedNode("a~1f", 4).frame(1), NOW, null, "a");
+
+    assertThat(lines(NOW, 100, node("a", 0), new KnownNode(second, 0)))
+        .filteredOn(line -> line.contains("shared"))
+        .containsExactly("pinwatch_node_name_shared[test, a~1f, a] 1.0");
+  }
+
   private static KnownNode node(String name, long troubledAt) {
     var node = new SimulatedNode(name, 4).neighbour(1, 0.5);
     var coverage = Coverage.newBuilder().setBlindReason("hidepid").setDroppedFrames(9);
     Frame newest = node.frame(10).toBuilder().setCoverage(coverage).build();
-    return new KnownNode(new NodeHealth(newest, NOW, node.frame(4)), troubledAt);
+    return new KnownNode(new NodeHealth(newest, NOW, node.frame(4), ""), troubledAt);
   }
 
   private static List<String> lines(long now, int budget, KnownNode... nodes) {

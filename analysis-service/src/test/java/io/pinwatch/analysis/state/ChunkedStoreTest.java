@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChunkedStoreTest {
   private final KeyValueStore<String, byte[]> store =
@@ -23,7 +26,11 @@ class ChunkedStoreTest {
           .withLoggingDisabled()
           .build();
   private long now;
-  private final ChunkedStore chunkedStore = new ChunkedStore(store, () -> now, Duration.ofDays(1));
+  private final ChunkedStore chunkedStore = owner(7);
+
+  private ChunkedStore owner(int generation) {
+    return new ChunkedStore(store, generation, () -> now, Duration.ofDays(1));
+  }
 
   @BeforeEach
   void open() {
@@ -39,24 +46,27 @@ class ChunkedStoreTest {
 
     assertThat(chunkedStore.get("key")).isEqualTo(large);
     try (var entries = store.all()) {
-      assertThat(entries).toIterable().hasSize(9).allMatch(entry -> entry.value.length < 900 << 10);
+      assertThat(entries)
+          .toIterable()
+          .hasSize(11)
+          .allMatch(entry -> entry.value.length < 900 << 10);
     }
     chunkedStore.delete("key");
-    assertThat(store.approximateNumEntries()).isZero();
+    assertThat(entries()).allMatch(entry -> entry.key.startsWith("~owner"));
   }
 
-  @Test
-  void aFormerOwnersLateWriteChangesNothing() {
+  /** A consumer group that was deleted counts its generations anew. */
+  @ParameterizedTest
+  @ValueSource(ints = {8, 7, 1})
+  void aFormerOwnersLateWriteChangesNothingWhateverTheClocksSay(int generation) {
+    now = 20_000;
     chunkedStore.put("job/a", new byte[] {1});
     chunkedStore.put("job/gone", new byte[] {1});
-    List<KeyValue<String, byte[]>> late = new ArrayList<>();
-    try (var entries = store.all()) {
-      entries.forEachRemaining(late::add);
-    }
+    List<KeyValue<String, byte[]>> late = entries();
     // Writing a value again does not repeat its empty entries.
     late.removeIf(entry -> entry.value.length == 0);
-    now = 20_000;
-    var next = new ChunkedStore(store, () -> now, Duration.ofDays(1));
+    now = 0;
+    ChunkedStore next = owner(generation);
     next.put("job/a", new byte[] {2});
     next.delete("job/gone");
 
@@ -65,16 +75,37 @@ class ChunkedStoreTest {
     assertThat(next.get("job/a")).containsExactly(2);
     assertThat(next.get("job/gone")).isNull();
     var all = new ArrayList<byte[]>();
-    next.forEach("job/", all::add);
+    next.forEach("job/", (_, value) -> all.add(value.get()));
     assertThat(all).containsExactly(new byte[] {2});
   }
 
   @Test
-  void anOwnerWhoseClockIsBehindStillWrites() {
-    new ChunkedStore(store, () -> 60_000, Duration.ofDays(1)).put("key", new byte[] {1});
+  void anOwnerThatPausedBeforeItsFirstWriteIsFencedToo() {
+    chunkedStore.put("key", new byte[] {1});
+    List<KeyValue<String, byte[]>> late = entries();
+    late.forEach(entry -> store.delete(entry.key));
+    owner(8).put("key", new byte[] {2});
+
+    store.putAll(late);
+
+    assertThat(owner(9).get("key")).containsExactly(2);
+  }
+
+  @Test
+  void aLateWriteUnderAVersionThatIsATimeChangesNothing() {
     chunkedStore.put("key", new byte[] {2});
+    long millis = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
+    store.put("key\0" + HexFormat.of().toHexDigits(Long.MAX_VALUE - millis), new byte[] {99});
 
     assertThat(chunkedStore.get("key")).containsExactly(2);
+  }
+
+  private List<KeyValue<String, byte[]>> entries() {
+    var all = new ArrayList<KeyValue<String, byte[]>>();
+    try (var entries = store.all()) {
+      entries.forEachRemaining(all::add);
+    }
+    return all;
   }
 
   @Test

@@ -5,6 +5,7 @@ import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.run.Pu;
 import io.pinwatch.wire.Frame;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How busy each PU of a node was between two frames. All of the node's jobs share one. */
 final class NodeBusy {
@@ -16,7 +17,7 @@ final class NodeBusy {
   final long from;
 
   /**
-   * The part of the time that the later frame's trace speaks of; less than 1 if frames are missing.
+   * The part of the time that the later frame's trace covers; less than 1 if frames are missing.
    */
   final double traced;
 
@@ -27,6 +28,15 @@ final class NodeBusy {
     this.from = from;
     this.traced = traced;
     this.shares = shares;
+  }
+
+  /** Unknown unless the first frame is an earlier one of the same boot. */
+  static NodeBusy since(@Nullable Frame before, Frame frame) {
+    return before != null
+            && before.getBootId().equals(frame.getBootId())
+            && before.getUptime() < frame.getUptime()
+        ? between(before, frame)
+        : UNKNOWN;
   }
 
   static NodeBusy between(Frame earlier, Frame later) {
@@ -45,6 +55,10 @@ final class NodeBusy {
       shares[pus.get(i).pu()] = (short) Math.min(FULL, FULL * rise[i] / millis);
     }
     return new NodeBusy(earlier.getUptime(), traced, shares);
+  }
+
+  NodeBusy untraced() {
+    return new NodeBusy(from, 0, shares);
   }
 
   double share(int pu) {

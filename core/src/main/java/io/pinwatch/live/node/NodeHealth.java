@@ -9,13 +9,14 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a node's newest frames say of the node itself.
+ * What a machine's newest frames say of the machine itself.
  *
  * @param newest without its jobs
  * @param sampledAt its time, in epoch milliseconds
  * @param earlier a frame of the same boot and machine from some seconds before, if there is one
+ * @param sharedName its collector's name for it, if another machine has that name; otherwise empty
  */
-public record NodeHealth(Frame newest, long sampledAt, @Nullable Frame earlier) {
+public record NodeHealth(Frame newest, long sampledAt, @Nullable Frame earlier, String sharedName) {
 
   public List<Pu> pus() {
     return TopologyCoding.lookUp(newest.getMachine()).pus();

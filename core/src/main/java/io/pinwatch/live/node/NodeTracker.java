@@ -3,170 +3,174 @@ package io.pinwatch.live.node;
 import io.pinwatch.frame.DecodedFrame;
 import io.pinwatch.frame.StateCoding;
 import io.pinwatch.wire.Frame;
-import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.NodeState;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one node's frames, in any order: hands each job's sample to its job-on-node, and ends the
- * jobs-on-nodes that the newest frame no longer lists. Nothing else ends one, so neither lag nor
- * silence does.
+ * Follows the frames of one node name, in any order, and hands each job's sample to its {@link
+ * JobOnNode}. A job ends when no collector lists it any more, or a restart or a reboot has replaced
+ * those that did. Neither lag nor silence ends one.
  */
 public final class NodeTracker {
-  private static final int MOST_ALIASES = 1024;
+  private static final int MOST_SPOOLS = 8;
 
-  private final Set<String> live = new LinkedHashSet<>();
-  private final LinkedHashMap<String, String> aliases = new LinkedHashMap<>();
+  private final NodeCollectors collectors = new NodeCollectors();
+  private final JobKeys keys = new JobKeys();
 
-  private @Nullable Frame newest;
-  private long newestSampledAt;
-
-  /** A spool sends its frames oldest first, so the next late frame mostly follows on this one. */
-  private @Nullable Frame lastLate;
-
-  /** Two earlier frames, a few seconds apart. The PUs' occupancy counts from the older. */
-  private @Nullable Frame olderMark;
-
-  private @Nullable Frame newerMark;
+  /**
+   * By collector. A spool sends oldest first, so the next late frame mostly follows on this one.
+   */
+  private final SequencedMap<Long, Frame> lastLate = new LinkedHashMap<>();
 
   public List<JobOnNode> accept(
-      Frame frame, long sampledAt, Function<String, @Nullable JobOnNode> jobsOnNodes) {
-    return accept(DecodedFrame.of(frame), sampledAt, jobsOnNodes);
+      Frame frame, long sampledAt, Function<String, @Nullable JobOnNode> stored) {
+    return accept(DecodedFrame.of(frame), sampledAt, stored, (_, work) -> work.run());
   }
 
   /**
-   * Takes in a valid frame, and returns the jobs-on-nodes that it changed or created.
+   * Takes in a valid frame, and returns the jobs that it changed or created.
    *
    * @param sampledAt epoch milliseconds; orders boots, and dates the job for people
-   * @param jobs-on-nodes finds a job-on-node that this method has returned before, by its key
+   * @param stored finds what this method has returned before, by its key
+   * @param perJob runs the work for the job that it names, and may catch that job's failure
    */
   public List<JobOnNode> accept(
-      DecodedFrame open, long sampledAt, Function<String, @Nullable JobOnNode> jobsOnNodes) {
-    Frame frame = open.frame();
-    Frame header = frame.toBuilder().clearJobs().build();
-    boolean sameBoot = newest != null && newest.getBootId().equals(frame.getBootId());
-    boolean isNewest =
-        newest == null
-            || (sameBoot ? frame.getUptime() > newest.getUptime() : sampledAt >= newestSampledAt);
-    Frame before = isNewest ? newest : lastLate;
-    NodeBusy busy =
-        before != null
-                && before.getBootId().equals(frame.getBootId())
-                && before.getUptime() < frame.getUptime()
-            ? NodeBusy.between(before, frame)
-            : NodeBusy.UNKNOWN;
-    var changed = new LinkedHashMap<String, JobOnNode>();
-    for (int index = 0; index < frame.getJobsCount(); index++) {
-      JobSample job = frame.getJobs(index);
-      JobOnNode jobOnNode = jobOnNodeOf(header, job, jobsOnNodes);
-      jobOnNode.accept(
-          new Sample(header, job, open.threads().get(index), busy), sampledAt, !isNewest);
-      jobOnNode.setEnded(!isNewest && !live.contains(jobOnNode.key()));
-      changed.put(jobOnNode.key(), jobOnNode);
+      DecodedFrame frame,
+      long sampledAt,
+      Function<String, @Nullable JobOnNode> stored,
+      BiConsumer<String, Runnable> perJob) {
+    var update = new Update(frame, sampledAt, stored);
+    for (int index = 0; index < frame.frame().getJobsCount(); index++) {
+      int job = index;
+      perJob.accept(frame.frame().getJobs(job).getIdentity().getId(), () -> update.take(job));
     }
-    if (isNewest) {
-      List<String> gone = live.stream().filter(key -> !changed.containsKey(key)).toList();
-      live.clear();
-      live.addAll(changed.keySet());
-      for (String key : gone) {
-        JobOnNode jobOnNode = jobsOnNodes.apply(key);
-        if (jobOnNode != null) {
-          jobOnNode.setEnded(true);
-          changed.put(key, jobOnNode);
-        }
-      }
-      mark(header, sameBoot);
-      newest = header;
-      newestSampledAt = sampledAt;
-    } else {
-      lastLate = header;
+    for (String key : update.finish()) {
+      perJob.accept(key, () -> update.end(key));
     }
-    return List.copyOf(changed.values());
+    return List.copyOf(update.changed.values());
   }
 
-  private void mark(Frame next, boolean sameBoot) {
-    if (newest == null
-        || newerMark == null
-        || !sameBoot
-        || next.getUptime() - newest.getUptime() > Window.LONGEST_INTERVAL
-        || !next.getMachine().equals(newest.getMachine())) {
-      olderMark = null;
-      newerMark = next;
-    } else if (olderMark == null
-        || next.getUptime() - newerMark.getUptime() >= SnapshotBuilder.PERIOD_MILLIS) {
-      olderMark = newerMark;
-      newerMark = next;
-    }
-  }
+  /** What one frame changes. */
+  private final class Update {
+    final Map<String, JobOnNode> changed = new LinkedHashMap<>();
+    private final Map<String, ProcessSet> listed = new LinkedHashMap<>();
+    private final Map<String, CollectorState> duplicates = new HashMap<>();
+    private final DecodedFrame decoded;
+    private final long sampledAt;
+    private final Function<String, @Nullable JobOnNode> stored;
 
-  /** It needs at least one frame. */
-  public NodeHealth health() {
-    return new NodeHealth(Objects.requireNonNull(newest), newestSampledAt, olderMark);
-  }
+    /** Without its jobs, and under the name that its machine has been given. */
+    private final Frame header;
 
-  private JobOnNode jobOnNodeOf(
-      Frame frame, JobSample job, Function<String, @Nullable JobOnNode> jobsOnNodes) {
-    JobIdentity identity = job.getIdentity();
-    String prefix =
-        keyPrefix(
-            frame.getCluster(),
-            frame.getNode(),
-            identity.getId(),
-            identity.getUser(),
-            identity.getNamespace(),
-            frame.getBootId());
-    String key = prefix + job.getSince();
-    JobOnNode jobOnNode = jobsOnNodes.apply(aliases.getOrDefault(key, key));
-    if (jobOnNode != null) {
-      return jobOnNode;
-    }
-    // A restarted collector dates a job by its oldest living process, which may be a later one.
-    for (String other : live) {
-      JobOnNode running = other.startsWith(prefix) ? jobsOnNodes.apply(other) : null;
-      if (running != null && running.overlaps(frame, job)) {
-        aliases.put(key, other);
-        if (aliases.size() > MOST_ALIASES) {
-          aliases.pollFirstEntry();
-        }
-        return running;
+    private final NodeBusy busy;
+
+    /** Null if the frame is late. */
+    private final @Nullable CollectorState sender;
+
+    Update(DecodedFrame decoded, long sampledAt, Function<String, @Nullable JobOnNode> stored) {
+      this.decoded = decoded;
+      this.sampledAt = sampledAt;
+      this.stored = stored;
+      Frame frame = decoded.frame().toBuilder().clearJobs().build();
+      if (collectors.isLate(frame, sampledAt)) {
+        busy = NodeBusy.since(lastLate.get(frame.getCollectorStart()), frame);
+        JobKeys.putBounded(lastLate, frame.getCollectorStart(), frame, MOST_SPOOLS);
+        sender = null;
+        header = collectors.named(frame);
+      } else {
+        busy = NodeBusy.since(collectors.frameBefore(frame), frame);
+        sender = collectors.advance(frame, sampledAt);
+        header = sender.newest;
       }
     }
-    return new JobOnNode(key, job.getSince());
+
+    void take(int index) {
+      JobSample sample = decoded.frame().getJobs(index);
+      JobOnNode job = keys.find(decoded.frame(), sample, sender == null, collectors, stored);
+      String key = job.key();
+      ProcessSet processes = ProcessSet.of(sample);
+      CollectorState other =
+          SampleChoice.reportedBy(header, sample.getIdentity(), key, processes, collectors);
+      if (other != null) {
+        duplicates.put(key, other);
+        return;
+      }
+      boolean counts = SampleChoice.counts(header, processes, job, collectors);
+      if (counts || !job.ended()) {
+        listed.put(key, processes);
+      }
+      if (counts) {
+        Frame last = job.newestFrame();
+        boolean late = sender == null || header.getUptime() <= last.getUptime();
+        // After a change of collector, the switch trace does not cover the time since the last.
+        boolean handedOver =
+            !late
+                && last.getUptime() >= 0
+                && last.getCollectorStart() != header.getCollectorStart();
+        job.accept(
+            new Sample(
+                header, sample, decoded.threads().get(index), handedOver ? busy.untraced() : busy),
+            sampledAt,
+            late);
+        setEnded(job, sender == null && !collectors.anyLists(key));
+      }
+    }
+
+    /** Returns the keys of the jobs that have ended. */
+    Set<String> finish() {
+      var unlisted = new LinkedHashSet<String>();
+      if (sender != null) {
+        unlisted.addAll(sender.jobs.keySet());
+        unlisted.removeAll(listed.keySet());
+        sender.jobs = listed;
+        sender.duplicates = duplicates;
+        collectors.dropFromSilent(unlisted);
+        collectors.forgetEnded(sender, unlisted);
+        unlisted.removeIf(collectors::anyLists);
+      }
+      return unlisted;
+    }
+
+    void end(String key) {
+      JobOnNode job = stored.apply(key);
+      if (job != null) {
+        setEnded(job, true);
+      }
+    }
+
+    private void setEnded(JobOnNode job, boolean ended) {
+      job.setEnded(ended);
+      changed.put(job.key(), job);
+      if (ended) {
+        keys.noteEnded(job);
+      }
+    }
   }
 
-  /** Each part comes with its length, so that no name can pass for two parts. */
-  private static String keyPrefix(String... parts) {
-    var prefix = new StringBuilder();
-    for (String part : parts) {
-      prefix.append(part.length()).append(':').append(part);
-    }
-    return prefix.append('@').toString();
+  /** One for each machine that reports under the name. */
+  public List<NodeHealth> health() {
+    return collectors.health();
   }
 
   public byte[] toBytes() {
-    var state =
-        NodeState.newBuilder()
-            .setSampledAt(newestSampledAt)
-            .addAllLiveJobs(live)
-            .putAllAliases(aliases);
-    return StateCoding.toBytes((newest == null ? state : state.setNewest(newest)).build());
+    return StateCoding.toBytes(collectors.save().putAllAliases(keys.aliases).build());
   }
 
   public static NodeTracker parse(byte[] bytes) {
     NodeState state = StateCoding.parse(bytes, NodeState.parser());
     var tracker = new NodeTracker();
-    tracker.newest = state.hasNewest() ? state.getNewest() : null;
-    tracker.newestSampledAt = state.getSampledAt();
-    tracker.live.addAll(state.getLiveJobsList());
-    tracker.aliases.putAll(state.getAliasesMap());
-
+    tracker.collectors.restore(state);
+    tracker.keys.aliases.putAll(state.getAliasesMap());
     return tracker;
   }
 }

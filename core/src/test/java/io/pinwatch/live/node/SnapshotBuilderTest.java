@@ -67,14 +67,14 @@ class SnapshotBuilderTest {
     job.thread().pinned(0).during(0, 10, 1, 0).during(10, 999, 0.5, 0);
 
     play(0, 22);
-    NodeHealth health = tracker.health();
+    NodeHealth health = tracker.health().getFirst();
     assertThat(health.occupancy().orElseThrow().applyAsDouble(health.pus().getFirst()))
         .isEqualTo(0.5);
 
     play(100, 100);
-    assertThat(tracker.health().occupancy()).isEmpty();
+    assertThat(tracker.health().getFirst().occupancy()).isEmpty();
     play(50, 50);
-    assertThat(tracker.health().sampledAt()).isEqualTo(100_000);
+    assertThat(tracker.health().getFirst().sampledAt()).isEqualTo(100_000);
   }
 
   private List<Snapshot> play(int from, int to) {

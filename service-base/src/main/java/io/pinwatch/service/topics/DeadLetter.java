@@ -10,7 +10,7 @@ public final class DeadLetter {
 
   private DeadLetter() {}
 
-  public static void explain(Headers headers, String reader, Exception failure) {
+  public static void explain(Headers headers, String reader, Throwable failure) {
     String reason = ("%." + REASON_LENGTH + "s").formatted(reader + ": " + failure);
     headers.add("reason", reason.getBytes(UTF_8));
   }
