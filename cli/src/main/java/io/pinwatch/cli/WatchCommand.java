@@ -5,7 +5,7 @@ import io.pinwatch.collector.local.LocalMonitor;
 import io.pinwatch.collector.local.Signals;
 import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.collector.sampling.Scope;
-import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.collector.trace.PerfSources;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Run;
@@ -62,7 +62,7 @@ final class WatchCommand implements Callable<Integer> {
         UsageException.unless(
             () ->
                 new LocalMonitor(
-                    host, scope, SwitchTrace.ofNode(), limits, UnaryOperator.identity()))) {
+                    host, scope, PerfSources.ofRunningJob(), limits, UnaryOperator.identity()))) {
       List<Run> runs = List.of(watch(observer, nanos));
       Screens.print(System.out, RunText.render(runs, Screens.scrolling(Terminal.OUT)));
       saving.save(runs);

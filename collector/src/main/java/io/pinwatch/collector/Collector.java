@@ -6,7 +6,7 @@ import io.pinwatch.collector.delivery.Spool;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.collector.sampling.Sampler;
-import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.collector.trace.PerfSources;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Frame;
@@ -53,7 +53,7 @@ public final class Collector implements AutoCloseable {
 
     String node = settings.node() == null ? host.name() : settings.node();
     var sampler =
-        new Sampler(host, settings.scope(), SwitchTrace.ofNode(), settings.cluster(), node);
+        new Sampler(host, settings.scope(), PerfSources.ofNode(), settings.cluster(), node);
     var collector =
         new Collector(
             sampler,

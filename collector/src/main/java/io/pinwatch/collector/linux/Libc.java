@@ -32,6 +32,7 @@ public final class Libc {
   private static final MemorySegment CLOSE = function("close");
   private static final MemorySegment CLOCK_GETTIME = function("clock_gettime");
   private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
+  private static final int PATH_ONLY = 0x200000;
   private static final int LONGEST_PATH = 4096;
 
   private final MemorySegment errno = MemorySegment.ofBuffer(buffer(Integer.BYTES));
@@ -95,12 +96,21 @@ public final class Libc {
 
   /** A descriptor for reading, or -1. */
   public int open(String file) {
+    return open(file, READ_ONLY_CLOSE_ON_EXEC);
+  }
+
+  /** A descriptor that only holds on to the file, without opening it; or -1. */
+  public int openPath(String file) {
+    return open(file, PATH_ONLY | READ_ONLY_CLOSE_ON_EXEC);
+  }
+
+  private int open(String file, int flags) {
     byte[] bytes = file.getBytes(UTF_8);
     if (bytes.length >= LONGEST_PATH) {
       return -1;
     }
     path.put(0, bytes).put(bytes.length, (byte) 0);
-    return (int) call(OPEN, pathAddress, READ_ONLY_CLOSE_ON_EXEC, 0, 0, 0, 0);
+    return (int) call(OPEN, pathAddress, flags, 0, 0, 0, 0);
   }
 
   public int readFromStart(int descriptor, long address, int size) {

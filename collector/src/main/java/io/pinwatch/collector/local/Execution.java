@@ -2,7 +2,7 @@ package io.pinwatch.collector.local;
 
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.sampling.Scope;
-import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.collector.trace.PerfSources;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.ProcessRun;
@@ -43,10 +43,9 @@ public record Execution(Run run, int status, boolean stopped) {
       throws InterruptedException {
     Host host = Host.local();
     PuSet allowed = Objects.requireNonNull(host.masks().apply(0));
-    SwitchTrace trace = SwitchTrace.ofChildren(allowed, host.clock().getAsLong());
+    PerfSources perf = PerfSources.ofChildren(allowed, host.clock().getAsLong());
     try (var observer =
-        new LocalMonitor(
-            host, new Scope.OneJob(host.ownPid(), allowed), trace, limits, decorator)) {
+        new LocalMonitor(host, new Scope.OneJob(host.ownPid(), allowed), perf, limits, decorator)) {
       // A frame from before the command is the baseline that makes its first moments count.
       observer.sample();
       var stopped = new AtomicBoolean();

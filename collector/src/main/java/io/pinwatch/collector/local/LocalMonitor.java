@@ -3,7 +3,7 @@ package io.pinwatch.collector.local;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.sampling.Sampler;
 import io.pinwatch.collector.sampling.Scope;
-import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.collector.trace.PerfSources;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.live.LocalAnalysis;
 import io.pinwatch.run.Configuration;
@@ -23,7 +23,7 @@ public final class LocalMonitor implements AutoCloseable {
   public LocalMonitor(
       Host host,
       Scope.OneJob scope,
-      SwitchTrace trace,
+      PerfSources trace,
       Thresholds limits,
       UnaryOperator<Frame> decorator) {
     this.sampler = new Sampler(host, scope, trace, "", host.name());

@@ -2,6 +2,7 @@ package io.pinwatch.collector.sampling;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
+import io.pinwatch.collector.execution.ThreadActivity;
 import io.pinwatch.collector.linux.ProcReader;
 import io.pinwatch.frame.LongTable;
 import io.pinwatch.topology.PuSet;
@@ -17,6 +18,9 @@ final class ProcessThreads {
   final LongTable<ThreadField> table = new LongTable<>(SLOTS, 1);
   final List<@Nullable String> names = new ArrayList<>(1);
   final List<@Nullable PuSet> masks = new ArrayList<>(1);
+
+  /** Null for a thread that has always been quiet. */
+  final List<@Nullable ThreadActivity> activities = new ArrayList<>(1);
 
   /** Since the last frame: nanoseconds by row and PU, and migrations by row and distance. */
   final LongLongHashMap timeOnPu = new LongLongHashMap();
@@ -39,6 +43,7 @@ final class ProcessThreads {
     living.put(tid, row);
     names.add(null);
     masks.add(null);
+    activities.add(null);
     table.set(row, ThreadField.TID, tid);
     table.set(row, ThreadField.START, start);
     table.set(row, ThreadField.STAY_FROM, start);
@@ -56,6 +61,15 @@ final class ProcessThreads {
    */
   void end(int row, long time) {
     table.set(row, ThreadField.END, Math.max(time, table.get(row, ThreadField.START) + 1));
+  }
+
+  ThreadActivity activity(int row) {
+    ThreadActivity activity = activities.get(row);
+    if (activity == null) {
+      activity = new ThreadActivity();
+      activities.set(row, activity);
+    }
+    return activity;
   }
 
   boolean hasEnded(int row) {
@@ -123,12 +137,14 @@ final class ProcessThreads {
         table.copyRow(row, kept - 1);
         names.set(kept - 1, names.get(row));
         masks.set(kept - 1, masks.get(row));
+        activities.set(kept - 1, activities.get(row));
         living.put(tid, kept - 1);
       }
     }
     if (kept < table.size()) {
       names.subList(kept, table.size()).clear();
       masks.subList(kept, table.size()).clear();
+      activities.subList(kept, table.size()).clear();
       table.resize(kept);
     }
   }

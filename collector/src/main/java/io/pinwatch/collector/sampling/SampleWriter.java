@@ -1,6 +1,7 @@
 package io.pinwatch.collector.sampling;
 
 import com.carrotsearch.hppc.LongLongHashMap;
+import io.pinwatch.collector.execution.ThreadActivity;
 import io.pinwatch.collector.jobs.Variables;
 import io.pinwatch.frame.Dictionary;
 import io.pinwatch.frame.LongTable;
@@ -63,6 +64,9 @@ final class SampleWriter {
               || (threads.hasEnded(row) && threads.table.get(row, ThreadField.START) != 0);
       boolean sent = known && quota.admits(threads.table.get(row, ThreadField.CPU));
       boolean traced = sent && addThread(threads, row);
+      if (sent) {
+        addActivity(process, row);
+      }
       if (anyTraced) {
         tracedIndex[row] = traced ? rows.size() - 1 : -1;
       }
@@ -95,6 +99,12 @@ final class SampleWriter {
             .setStart(Math.min(process.start, now / MILLISECOND))
             .setName(process.name)
             .setEnvironment(environments.indexOf(Variables.shared(environment)));
+    if (process.code != null) {
+      entry.addAllRuntimes(process.code.runtimes());
+    }
+    if (!process.unsampledReason.isEmpty()) {
+      sample.setUnsampledReason(process.unsampledReason);
+    }
     Integer rank = Variables.rank(environment);
     if (rank != null) {
       entry.setRank(rank).setStep(Variables.step(environment));
@@ -155,6 +165,17 @@ final class SampleWriter {
               table.get(row, ThreadField.INVOLUNTARY_SWITCHES));
     }
     return traced;
+  }
+
+  /** Adds to the thread that was added last. */
+  private void addActivity(WatchedProcess process, int row) {
+    ThreadActivity activity = process.threads.activities.get(row);
+    if (process.sampled) {
+      ThreadActivity.writeSamples(activity, rows.counters(), rows.size() - 1);
+    }
+    if (activity != null) {
+      activity.writeSleeps(rows.counters(), rows.size() - 1);
+    }
   }
 
   private void addSwitches(ProcessThreads threads, int[] tracedIndex) {

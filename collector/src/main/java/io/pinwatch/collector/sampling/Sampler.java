@@ -1,12 +1,13 @@
 package io.pinwatch.collector.sampling;
 
 import io.pinwatch.collector.cgroup.Cgroups;
+import io.pinwatch.collector.execution.NodeFiles;
 import io.pinwatch.collector.jobs.Gpus;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.collector.linux.NodeCounters;
 import io.pinwatch.collector.linux.ProcReader;
-import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.collector.trace.PerfSources;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Coverage;
@@ -25,25 +26,31 @@ public final class Sampler implements AutoCloseable {
   private static final long LEAST_TREE_MILLIS = 500;
   private static final int EAGER_THREADS = 256;
 
+  // The most sleeping threads that a frame looks at, on a node.
+  private static final int SLEEP_LOOKS = 64;
+
   private final Host host;
   private final Scope scope;
-  private final SwitchTrace trace;
+  private final PerfSources perf;
   private final Frame header;
   private final ProcReader reader = new ProcReader();
   private final NodeCounters node;
   private final Processes processes;
   private final JobAssigner assigner;
   private final ThreadReader threads;
+  private final NodeFiles files;
+  private final ActivityReader activities;
+  private final SleepReader sleeps;
   private final JobFactReaders factReaders;
   private final boolean hidden;
   private long number;
 
   /**
-   * Takes the trace over, and closes it in the end.
+   * Takes the perf events over, and closes them in the end.
    *
    * @throws IllegalArgumentException if the scope's root is not there to be watched
    */
-  public Sampler(Host host, Scope scope, SwitchTrace trace, String cluster, String nodeName) {
+  public Sampler(Host host, Scope scope, PerfSources perf, String cluster, String nodeName) {
     if (!(scope instanceof Scope.Everything
             || scope instanceof Scope.User
             || scope instanceof Scope.NamedJob)
@@ -53,7 +60,7 @@ public final class Sampler implements AutoCloseable {
     }
     this.host = host;
     this.scope = scope;
-    this.trace = trace;
+    this.perf = perf;
     this.header =
         Frame.newBuilder()
             .setCluster(cluster)
@@ -66,6 +73,10 @@ public final class Sampler implements AutoCloseable {
     this.assigner = new JobAssigner(host, scope, nodeName, processes);
     this.threads =
         new ThreadReader(host, reader, scope instanceof Scope.OneJob ? EAGER_THREADS : 0);
+    this.files = new NodeFiles(host.proc());
+    this.activities = new ActivityReader(perf.sampling(), files);
+    this.sleeps =
+        new SleepReader(files, scope instanceof Scope.OneJob ? EAGER_THREADS : SLEEP_LOOKS);
     this.factReaders =
         new JobFactReaders(
             new Cgroups(host.root()),
@@ -91,10 +102,13 @@ public final class Sampler implements AutoCloseable {
     }
     long now = host.clock().getAsLong();
     // After the counters, so that a thread which they missed has left its last record.
-    trace.drain(now, processes);
+    perf.trace().drain(now, processes);
+    files.beginFrame();
+    activities.read(processes.all(), number, now);
+    sleeps.read(processes.all(), number);
     Frame frame = write(now);
     processes.endFrame();
-    trace.follow(node.topology().online(), now);
+    perf.follow(node.topology().online(), now);
     return frame;
   }
 
@@ -160,7 +174,7 @@ public final class Sampler implements AutoCloseable {
     return frame
         .setCoverage(
             Coverage.newBuilder()
-                .setUntracedReason(trace.gapReason())
+                .setUntracedReason(perf.trace().gapReason())
                 .setBlindReason(blindReason(tooManyJobs))
                 .setOmittedThreads(quota.omitted()))
         .build();
@@ -182,7 +196,8 @@ public final class Sampler implements AutoCloseable {
     sample.setSuspended(job.isSuspended(factReaders.cgroups()));
 
     var writer =
-        new SampleWriter(sample, threadCount, now, trace.covered(), topology.online(), quota);
+        new SampleWriter(
+            sample, threadCount, now, perf.trace().covered(), topology.online(), quota);
     for (WatchedProcess member : job.members) {
       writer.add(member);
     }
@@ -217,6 +232,7 @@ public final class Sampler implements AutoCloseable {
     processes.endFrame();
     assigner.close();
     node.close();
-    trace.close();
+    perf.close();
+    files.close();
   }
 }

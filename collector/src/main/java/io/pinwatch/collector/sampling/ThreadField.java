@@ -27,6 +27,11 @@ enum ThreadField {
 
   /** For how many more frames the thread is read in each, even if it rests. */
   ACTIVE_FRAMES,
+  /** Between the last two reads: the share of the time that it ran or waited to, and how often. */
+  DEMAND_PERCENT,
+  SWITCHES_PER_SECOND,
+  /** The last frame in which it had worked; 0 if it never has. */
+  WORKED_IN_FRAME,
   /** The frame from which its migrations, and then its name, are due to be read again. */
   MIGRATIONS_DUE,
   NAME_DUE,

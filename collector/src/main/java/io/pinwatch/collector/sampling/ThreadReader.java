@@ -143,8 +143,20 @@ final class ThreadReader {
     long demand = cpu + table.get(row, ThreadField.WAIT) - waitBefore;
     long elapsed = now - (first ? table.get(row, ThreadField.START) : lastRead);
     // Creating a thread takes a little time too, which does not make it active.
-    if (cpu > Math.min(10 * MILLISECOND, elapsed / 200) + MILLISECOND / 2
-        || (!first && demand > elapsed / 10)) {
+    boolean active =
+        cpu > Math.min(10 * MILLISECOND, elapsed / 200) + MILLISECOND / 2
+            || (!first && demand > elapsed / 10);
+    long millis = Math.max(1, elapsed / MILLISECOND);
+    table.set(row, ThreadField.DEMAND_PERCENT, demand / (MILLISECOND / 100) / millis);
+    table.set(
+        row,
+        ThreadField.SWITCHES_PER_SECOND,
+        (table.get(row, ThreadField.TIMESLICES) - timeslicesBefore) * 1000 / millis);
+    // A stage of a pipeline may do its work with very little CPU time.
+    if (active || (cpu > 0 && !first && process.threadCount == 1)) {
+      table.set(row, ThreadField.WORKED_IN_FRAME, frame);
+    }
+    if (active) {
       table.set(row, ThreadField.ACTIVE_FRAMES, ACTIVE_FRAMES);
     } else if (table.get(row, ThreadField.ACTIVE_FRAMES) > 0) {
       table.add(row, ThreadField.ACTIVE_FRAMES, -1);

@@ -2,6 +2,7 @@ package io.pinwatch.collector.sampling;
 
 import io.pinwatch.collector.cgroup.CgroupMembership;
 import io.pinwatch.collector.cgroup.CgroupOwner;
+import io.pinwatch.collector.execution.ProcessCode;
 import io.pinwatch.collector.jobs.Launch;
 import io.pinwatch.collector.linux.ProcReader;
 import java.util.concurrent.Future;
@@ -67,6 +68,19 @@ final class WatchedProcess {
   long cpuAtSweep;
   long explainedNanos;
   double quietMillisPerFrame;
+
+  /** Null until its code is of interest. */
+  @Nullable ProcessCode code;
+
+  /** Its image and CPU time when {@link ActivityReader} last looked. */
+  long imageOfCode;
+
+  long cpuOfCode;
+
+  /** Whether its threads' samples are known, and why some or all are not. */
+  boolean sampled;
+
+  String unsampledReason = "";
 
   WatchedProcess(int pid, int parentPid, long start, String name, long frame) {
     this.pid = pid;

@@ -4,13 +4,11 @@ import com.carrotsearch.hppc.IntArrayList;
 import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.topology.PuSet;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.PriorityQueue;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +21,7 @@ public final class SwitchTrace implements AutoCloseable {
   private static final int ALL_RINGS_BYTES = 8 << 20;
   private static final int SMALLEST_RING = 64 << 10;
   private static final int LARGEST_RING = 512 << 10;
+  private static final int RLIMIT_MEMLOCK = 8;
   private static final long FIRST_PAUSE = Duration.ofMinutes(1).toNanos();
   private static final long LONGEST_PAUSE = Duration.ofMinutes(16).toNanos();
   private static final String TOO_COSTLY =
@@ -31,6 +30,7 @@ public final class SwitchTrace implements AutoCloseable {
 
   private static final class PuTrace {
     @Nullable PerfEvent event;
+    @Nullable SwitchRing ring;
     TraceBudget budget = new TraceBudget();
     long retryAt;
     long pause = FIRST_PAUSE;
@@ -51,25 +51,25 @@ public final class SwitchTrace implements AutoCloseable {
   }
 
   /** Traces every PU that {@link #follow} is told of. */
-  public static SwitchTrace ofNode() {
+  static SwitchTrace ofNode() {
     return new SwitchTrace(false);
   }
 
   /** Traces, on the given PUs, the programs that the calling thread starts from now on. */
-  public static SwitchTrace ofChildren(PuSet pus, long now) {
+  static SwitchTrace ofChildren(PuSet pus, long now) {
     var trace = new SwitchTrace(true);
     trace.open(pus, now);
     return trace;
   }
 
-  public static SwitchTrace none(String reason) {
+  static SwitchTrace none(String reason) {
     var trace = new SwitchTrace(false);
     trace.giveUp(reason);
     return trace;
   }
 
   /** Opens the PUs that have come online, or whose pause is over. */
-  public void follow(PuSet online, long now) {
+  void follow(PuSet online, long now) {
     if (!inherited && !over && !online.equals(covered)) {
       open(online, now);
     }
@@ -77,15 +77,15 @@ public final class SwitchTrace implements AutoCloseable {
 
   /** Hands on everything up to the given time. */
   public void drain(long now, TraceListener listener) {
-    var rings = new ArrayList<Ring>(puTraces.size());
+    var rings = new ArrayList<SwitchRing>(puTraces.size());
     for (PuTrace puTrace : puTraces.values()) {
-      if (puTrace.event != null) {
-        rings.add(puTrace.event.ring());
+      if (puTrace.ring != null) {
+        rings.add(puTrace.ring);
       }
     }
-    merge(rings, now, listener);
+    Ring.drain(rings, now, listener);
     var whole = new IntArrayList(rings.size());
-    for (Ring ring : rings) {
+    for (SwitchRing ring : rings) {
       if (ring.lossy) {
         gapReason = over ? gapReason : LOSSY;
       } else {
@@ -100,24 +100,6 @@ public final class SwitchTrace implements AutoCloseable {
     }
   }
 
-  /** A thread's records lie in the rings of all PUs that it ran on, so they are merged by time. */
-  static void merge(List<Ring> rings, long now, TraceListener listener) {
-    var byTime = new PriorityQueue<>(Comparator.comparingLong(Ring::time));
-    for (Ring ring : rings) {
-      if (ring.begin(now)) {
-        byTime.add(ring);
-      }
-    }
-    for (Ring ring = byTime.poll(); ring != null; ring = byTime.poll()) {
-      if (ring.next(listener)) {
-        byTime.add(ring);
-      }
-    }
-    for (Ring ring : rings) {
-      ring.end(listener);
-    }
-  }
-
   /** The PUs that were traced without a gap between the last two drains. */
   public PuSet covered() {
     return covered;
@@ -128,7 +110,12 @@ public final class SwitchTrace implements AutoCloseable {
     return gapReason;
   }
 
-  private void book(Ring ring, long now, int events) {
+  /** Whether it is closed for good. */
+  boolean isOver() {
+    return over;
+  }
+
+  private void book(SwitchRing ring, long now, int events) {
     PuTrace puTrace = Objects.requireNonNull(puTraces.get(ring.pu));
     if (puTrace.budget.spend(
         ring.switches, inherited ? ring.forks * events : 0, ring.busyNanos, now - drainedAt)) {
@@ -154,12 +141,14 @@ public final class SwitchTrace implements AutoCloseable {
     drainedAt = now;
     int ringBytes =
         Math.clamp(
-            Integer.highestOneBit(ALL_RINGS_BYTES / pus.size()), SMALLEST_RING, LARGEST_RING);
+            Integer.highestOneBit(ALL_RINGS_BYTES / pus.size()), SMALLEST_RING, largestRing());
     for (int pu = pus.next(0); pu >= 0 && !over; pu = pus.next(pu + 1)) {
       PuTrace puTrace = puTraces.computeIfAbsent(pu, _ -> new PuTrace());
       if (puTrace.event == null && now >= puTrace.retryAt) {
         try {
-          puTrace.event = PerfEvent.open(libc, pu, inherited, ringBytes, now);
+          PerfEvent event = openEvent(pu, ringBytes);
+          puTrace.event = event;
+          puTrace.ring = new SwitchRing(pu, event.memory(), event.pageSize(), now);
           puTrace.budget = new TraceBudget();
         } catch (IOException refused) {
           gapReason = String.valueOf(refused.getMessage());
@@ -172,6 +161,24 @@ public final class SwitchTrace implements AutoCloseable {
     }
   }
 
+  private PerfEvent openEvent(int pu, int ringBytes) throws IOException {
+    EventAttributes attributes = EventAttributes.switches();
+    return inherited
+        ? PerfEvent.open(libc, attributes.inherited(), PerfEvent.THIS_THREAD, pu, ringBytes)
+        : PerfEvent.open(libc, attributes, PerfEvent.ALL_THREADS, pu, ringBytes);
+  }
+
+  /**
+   * The largest rings take all the memory that the kernel lets a user lock for perf events. The
+   * rings of samples then count against the process's own limit, which may be too low for them.
+   */
+  private int largestRing() {
+    ByteBuffer limit = Libc.buffer(2 * Long.BYTES);
+    libc.call("getrlimit", RLIMIT_MEMLOCK, Libc.address(limit));
+    boolean ample = Long.compareUnsigned(limit.getLong(0), ALL_RINGS_BYTES / 2) >= 0;
+    return ample ? LARGEST_RING : LARGEST_RING / 2;
+  }
+
   private void giveUp(String reason) {
     gapReason = reason;
     over = true;
@@ -182,6 +189,7 @@ public final class SwitchTrace implements AutoCloseable {
     if (puTrace.event != null) {
       puTrace.event.close(libc);
       puTrace.event = null;
+      puTrace.ring = null;
     }
   }
 

@@ -3,7 +3,7 @@ package io.pinwatch.collector.sampling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.collector.linux.FakeHost;
-import io.pinwatch.collector.trace.SwitchTrace;
+import io.pinwatch.collector.trace.PerfSources;
 import io.pinwatch.run.Run;
 import io.pinwatch.run.ThreadRun;
 import io.pinwatch.testing.Replay;
@@ -25,7 +25,7 @@ final class Sampling implements AutoCloseable {
   Sampling(FakeHost host, Scope scope) {
     this.host = host;
     this.sampler =
-        new Sampler(host.host(), scope, SwitchTrace.none("this is a fixture"), "test", "n1");
+        new Sampler(host.host(), scope, PerfSources.none("this is a fixture"), "test", "n1");
   }
 
   /** The jobs in a host's first frame. */

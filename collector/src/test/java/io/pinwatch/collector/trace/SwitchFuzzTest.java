@@ -20,7 +20,7 @@ class SwitchFuzzTest extends FuzzTarget {
     add(records, Ring.FORK, 0, 5, THREAD, THREAD, 5);
     add(records, Ring.SWITCH, 0, 10);
     add(records, Ring.COMM, 0, 15, THREAD, 'w');
-    add(records, Ring.SWITCH_CPU_WIDE, Ring.OUT | Ring.PREEMPTED, 20, 0);
+    add(records, Ring.SWITCH_CPU_WIDE, SwitchRing.OUT | SwitchRing.PREEMPTED, 20, 0);
     add(records, Ring.LOST, 0, 300, 0, 9);
     add(records, Ring.EXIT, 0, 400, THREAD);
     return List.of(records.array());
@@ -35,11 +35,11 @@ class SwitchFuzzTest extends FuzzTarget {
   @Override
   protected void check(byte[] input) {
     ByteBuffer memory = ByteBuffer.allocate(PAGE + DATA);
-    var ring = new Ring(0, memory, PAGE, 0);
+    var ring = new SwitchRing(0, memory, PAGE, 0);
     memory.put(PAGE, input, 0, Math.min(input.length, DATA)).putLong(Ring.HEAD, input.length);
     var stretches = new Stretches();
-    SwitchTrace.merge(List.of(ring), 100, stretches);
-    SwitchTrace.merge(List.of(ring), Long.MAX_VALUE, stretches);
+    Ring.drain(List.of(ring), 100, stretches);
+    Ring.drain(List.of(ring), Long.MAX_VALUE, stretches);
     assertThat(memory.getLong(Ring.TAIL)).isEqualTo(input.length);
   }
 

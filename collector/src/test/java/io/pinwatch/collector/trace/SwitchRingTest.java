@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class RingTest {
+class SwitchRingTest {
   private static final int PAGE = 4096;
   private static final int DATA = 512;
 
@@ -41,10 +41,10 @@ class RingTest {
   /** Writes records as the kernel does. */
   private static final class Kernel {
     final ByteBuffer memory = ByteBuffer.allocate(PAGE + DATA);
-    final Ring ring;
+    final SwitchRing ring;
 
     Kernel(int pu) {
-      ring = new Ring(pu, memory, PAGE, 0);
+      ring = new SwitchRing(pu, memory, PAGE, 0);
     }
 
     Kernel write(int type, int misc, int tid, long time, long... body) {
@@ -67,7 +67,7 @@ class RingTest {
 
   private void drain(long now, Kernel... kernels) {
     heard.clear();
-    SwitchTrace.merge(Stream.of(kernels).map(kernel -> kernel.ring).toList(), now, listener);
+    Ring.drain(Stream.of(kernels).map(kernel -> kernel.ring).toList(), now, listener);
   }
 
   @Test
@@ -81,7 +81,7 @@ class RingTest {
             .write(Ring.FORK, 0, 7, 5, pair(7, 7), pair(8, 7), 5)
             .write(Ring.SWITCH, 0, 8, 10)
             .write(Ring.COMM, 0, 8, 15, pair(7, 8), 'w' | '1' << 8)
-            .write(Ring.SWITCH, Ring.OUT | Ring.PREEMPTED, 8, 20);
+            .write(Ring.SWITCH, SwitchRing.OUT | SwitchRing.PREEMPTED, 8, 20);
 
     drain(100, first, second);
 
@@ -95,7 +95,7 @@ class RingTest {
     var kernel =
         new Kernel(0)
             .write(Ring.SWITCH_CPU_WIDE, 0, 8, 10, 0)
-            .write(Ring.SWITCH_CPU_WIDE, Ring.OUT, 8, 150, 0);
+            .write(Ring.SWITCH_CPU_WIDE, SwitchRing.OUT, 8, 150, 0);
 
     drain(100, kernel);
     assertThat(heard).containsExactly("8 on 0 10-100");
@@ -107,7 +107,7 @@ class RingTest {
   void aRecordThatIsWrittenAfterItsDrainCountsNoTimeTwice() {
     var kernel = new Kernel(0).write(Ring.SWITCH, 0, 8, 10);
     drain(100, kernel);
-    drain(200, kernel.write(Ring.SWITCH, Ring.OUT, 8, 98).write(Ring.SWITCH, 0, 9, 99));
+    drain(200, kernel.write(Ring.SWITCH, SwitchRing.OUT, 8, 98).write(Ring.SWITCH, 0, 9, 99));
 
     assertThat(heard).containsExactly("9 on 0 100-200");
   }
@@ -118,7 +118,7 @@ class RingTest {
     for (int time = 10; time < 1000; time += 10) {
       drain(
           time + 9,
-          kernel.write(Ring.SWITCH, 0, 8, time).write(Ring.SWITCH, Ring.OUT, 8, time + 5));
+          kernel.write(Ring.SWITCH, 0, 8, time).write(Ring.SWITCH, SwitchRing.OUT, 8, time + 5));
 
       assertThat(heard).containsExactly("8 on 0 " + time + "-" + (time + 5));
       assertThat(kernel.ring.lossy).isFalse();
@@ -131,7 +131,7 @@ class RingTest {
         new Kernel(0)
             .write(Ring.SWITCH, 0, 8, 10)
             .write(Ring.LOST, 0, 9, 80, 0, 5000)
-            .write(Ring.SWITCH, Ring.OUT, 9, 90);
+            .write(Ring.SWITCH, SwitchRing.OUT, 9, 90);
 
     drain(100, kernel);
 
