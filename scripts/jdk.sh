@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# Sets $jdk to a JDK 25 or newer. Sourced, with $checkout set to the project's root.
+# Sets $jdk to a JDK 25 or newer. Sourced, with $checkout set to the project's root. If there is none it
+# exits, through the function without_jdk if the caller has one.
 
 is_jdk() {
   local line
@@ -28,6 +29,8 @@ install_jdk() {
 }
 
 find_jdk || { install_jdk && find_jdk; } || {
-  echo "pinwatch: JDK 25 not found; install one (or micromamba), or point JAVA_HOME at it" >&2
+  missing="JDK 25 not found; install one (or micromamba), or point JAVA_HOME at it"
+  declare -F without_jdk >/dev/null && without_jdk "$missing"
+  echo "pinwatch: $missing" >&2
   exit 2
 }

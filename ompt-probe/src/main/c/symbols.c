@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "x86.h"
+
 /* There whenever the program is C++. */
 extern char *__cxa_demangle(const char *, char *, size_t *, int *)
     __attribute__((weak, visibility("default")));
@@ -16,7 +18,7 @@ extern char *__cxa_demangle(const char *, char *, size_t *, int *)
 struct search {
   uintptr_t address;
   uintptr_t bias;
-  uintptr_t callee; /* 0 if unknown */
+  struct code segment; /* empty if it cannot be read */
   const char *path;
 };
 
@@ -25,18 +27,11 @@ struct image {
   size_t size;
 };
 
-/* Where the call before a return address goes, if it is a direct one. */
-static uintptr_t callee_of(uintptr_t return_address, size_t readable_before) {
-#ifdef __x86_64__
-  const unsigned char *call = (const unsigned char *)return_address - 5;
-  int32_t distance;
-  if (readable_before >= 5 && call[0] == 0xE8) {
-    memcpy(&distance, call + 1, sizeof distance);
-    return return_address + distance;
-  }
-#endif
-  return 0;
-}
+/* A function in the module's file. Its name is NULL if there is none. */
+struct function {
+  const char *name;
+  uint64_t offset, size;
+};
 
 /* Not dladdr: it waits for a lock that the loader holds while a library's constructor runs. */
 static int match_module(struct dl_phdr_info *module, size_t size, void *data) {
@@ -45,7 +40,8 @@ static int match_module(struct dl_phdr_info *module, size_t size, void *data) {
     const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
     size_t within = search->address - module->dlpi_addr - segment->p_vaddr;
     if (segment->p_type == PT_LOAD && within < segment->p_memsz) {
-      search->callee = callee_of(search->address, segment->p_flags & PF_R ? within : 0);
+      uintptr_t start = search->address - within;
+      if (segment->p_flags & PF_R) search->segment = (struct code){start, start + segment->p_memsz};
       search->bias = module->dlpi_addr;
       search->path = *module->dlpi_name ? module->dlpi_name : "/proc/self/exe";
       return 1;
@@ -58,33 +54,38 @@ static const void *part(struct image image, size_t offset, size_t size) {
   return offset <= image.size && size <= image.size - offset ? image.bytes + offset : NULL;
 }
 
-static const char *function_in(struct image image, const ElfW(Shdr) *list,
-                               const ElfW(Shdr) *strings, uint64_t offset, bool at_start) {
+static struct function function_in(struct image image, const ElfW(Shdr) *list,
+                                   const ElfW(Shdr) *strings, uint64_t offset) {
   const ElfW(Sym) *symbols = part(image, list->sh_offset, list->sh_size);
   const char *names = part(image, strings->sh_offset, strings->sh_size);
-  if (!symbols || !names || !strings->sh_size || names[strings->sh_size - 1]) return NULL;
-  for (size_t i = 0; i < list->sh_size / sizeof *symbols; i++) {
+  bool is_whole = symbols && names && strings->sh_size && !names[strings->sh_size - 1];
+  for (size_t i = 0; is_whole && i < list->sh_size / sizeof *symbols; i++) {
     if (ELF64_ST_TYPE(symbols[i].st_info) == STT_FUNC && symbols[i].st_name < strings->sh_size &&
-        offset - symbols[i].st_value < symbols[i].st_size &&
-        (!at_start || offset == symbols[i].st_value)) {
-      return names + symbols[i].st_name;
+        offset - symbols[i].st_value < symbols[i].st_size) {
+      return (struct function){names + symbols[i].st_name, symbols[i].st_value, symbols[i].st_size};
     }
   }
-  return NULL;
+  return (struct function){0};
 }
 
-static const char *function_at(struct image image, uint64_t offset, bool at_start) {
+static struct function function_at(struct image image, uint64_t offset) {
+  struct function found = {0};
   const ElfW(Ehdr) *elf = part(image, 0, sizeof *elf);
-  if (!elf || memcmp(elf->e_ident, ELFMAG, SELFMAG) != 0) return NULL;
+  if (!elf || memcmp(elf->e_ident, ELFMAG, SELFMAG) != 0) return found;
   const ElfW(Shdr) *sections = part(image, elf->e_shoff, elf->e_shnum * sizeof *sections);
-  const char *name = NULL;
-  for (int i = 0; sections && !name && i < elf->e_shnum; i++) {
+  for (int i = 0; sections && !found.name && i < elf->e_shnum; i++) {
     bool lists_symbols = sections[i].sh_type == SHT_SYMTAB || sections[i].sh_type == SHT_DYNSYM;
     if (lists_symbols && sections[i].sh_link < elf->e_shnum) {
-      name = function_in(image, &sections[i], &sections[sections[i].sh_link], offset, at_start);
+      found = function_in(image, &sections[i], &sections[sections[i].sh_link], offset);
     }
   }
-  return name;
+  return found;
+}
+
+static struct function function_starting_at(struct image image, const struct search *module,
+                                            uintptr_t address) {
+  struct function found = address ? function_at(image, address - module->bias) : (struct function){0};
+  return found.offset == address - module->bias ? found : (struct function){0};
 }
 
 static void copy_symbol(struct site *site, const char *name) {
@@ -94,15 +95,51 @@ static void copy_symbol(struct site *site, const char *name) {
   free(readable);
 }
 
+/* Empty unless all of it can be read. */
+static struct code code_of(struct function function, const struct search *module) {
+  struct code code = {module->bias + function.offset, module->bias + function.offset + function.size};
+  bool is_readable = code.start >= module->segment.start && code.start <= code.end &&
+                     code.end <= module->segment.end;
+  return is_readable ? code : (struct code){0};
+}
+
+/* GCC gives the call to the runtime no line of its own. It moves the region's body to a function
+ * NAME._omp_fn.N, which has the right line and is the call's first argument. */
+static struct function body_passed_at(struct image image, const struct search *module,
+                                      struct code caller, uintptr_t at) {
+  struct function body =
+      function_starting_at(image, module, x86_first_argument(module->segment, caller, at));
+  return body.name && strstr(body.name, "._omp_fn.") ? body : (struct function){0};
+}
+
+/* None if the function can end with either of two regions. */
+static struct function last_body_of(struct image image, const struct search *module,
+                                    struct code function) {
+  struct function last = {0};
+  for (uintptr_t at = function.start; (at = x86_next_tail_call(function, at + 1));) {
+    struct function body = body_passed_at(image, module, function, at);
+    if (body.name && last.name && body.offset != last.offset) return (struct function){0};
+    if (body.name) last = body;
+  }
+  return last;
+}
+
 /* A function that ends with a region jumps to the runtime, which then sees its caller's return
  * address. The call there goes to that function, and not to the runtime. */
-static const char *find_function(struct site *site, struct image image, uint64_t callee) {
-  const char *name = function_at(image, callee, true);
-  if (name && strncmp(name, "GOMP_", 5) != 0 && strncmp(name, "__kmp", 5) != 0) {
-    site->code = callee;
-    return name;
+static const char *find_function(struct site *site, struct image image, const struct search *module) {
+  struct function function =
+      function_starting_at(image, module, x86_callee(module->segment, module->address));
+  struct function body;
+  if (function.name && strncmp(function.name, "GOMP_", 5) && strncmp(function.name, "__kmp", 5)) {
+    site->code = function.offset;
+    body = last_body_of(image, module, code_of(function, module));
+  } else {
+    function = function_at(image, site->code);
+    body = body_passed_at(image, module, code_of(function, module), module->address - 5);
   }
-  return function_at(image, site->code, false);
+  if (!body.name) return function.name;
+  site->code = body.offset;
+  return body.name;
 }
 
 static void read_symbol(struct site *site, const struct search *found) {
@@ -115,7 +152,7 @@ static void read_symbol(struct site *site, const struct search *found) {
   close(file);
   if (bytes == MAP_FAILED) return;
   struct image image = {bytes, status.st_size};
-  const char *name = find_function(site, image, found->callee - found->bias);
+  const char *name = find_function(site, image, found);
   if (name) copy_symbol(site, name);
   munmap(bytes, status.st_size);
 }

@@ -5,7 +5,6 @@ import io.pinwatch.collector.local.Execution;
 import io.pinwatch.collector.local.Invocation;
 import io.pinwatch.collector.regions.ProbedCommand;
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.report.Formats;
 import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.util.List;
@@ -29,25 +28,29 @@ final class RegionsOption {
     ProbedCommand probe;
     try {
       probe = new ProbedCommand(words, System.getenv());
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       String reason = String.valueOf(e.getMessage());
-      warn(reason);
+      Screens.tell(reason);
       Execution plain = Execution.of(command, limits, UnaryOperator.identity());
       return with(plain, plain.run().withNote(noRegions(reason)));
     }
     try (probe) {
-      probe.obstacle().ifPresent(RegionsOption::warn);
+      // Said now, and not after a run of hours.
+      probe.obstacle().ifPresent(Screens::tell);
       Execution execution = Execution.of(command.with(probe.variables()), limits, probe::addTo);
       Run run = execution.run();
       return with(
           execution,
-          run.regions().isEmpty() ? run.withNote(noRegions(probe.whyNone())) : probe.locate(run));
+          run.regions().isEmpty() ? run.withNote(noRegions(probe.whyNone())) : located(run, probe));
     }
   }
 
-  /** Says it now, and not after a run of hours. */
-  private static void warn(String reason) {
-    Screens.print(System.err, "pinwatch: " + Formats.visible(reason) + "\n");
+  private static Run located(Run run, ProbedCommand probe) {
+    try {
+      return probe.locate(run);
+    } catch (RuntimeException | Error e) {
+      return run.withNote("The regions have no source lines (" + e + ").");
+    }
   }
 
   private static String noRegions(String reason) {

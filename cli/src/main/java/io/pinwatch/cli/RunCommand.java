@@ -2,11 +2,8 @@ package io.pinwatch.cli;
 
 import io.pinwatch.collector.local.Execution;
 import io.pinwatch.collector.local.Invocation;
-import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Finding;
-import io.pinwatch.run.Run;
 import io.pinwatch.run.Severity;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -44,9 +41,7 @@ final class RunCommand implements Callable<Integer> {
     saving.check();
     Thresholds limits = Pinwatch.thresholds();
     Execution execution = probing.execute(Invocation.ofLastArguments(command.size()), limits);
-    List<Run> runs = List.of(execution.run());
-    Screens.print(System.err, "\n" + RunText.render(runs, Screens.scrolling(Terminal.ERR)));
-    saving.save(runs);
+    saving.reportOnCommand(List.of(execution.run()));
     return execution.run().findings().stream().anyMatch(this::fails)
         ? FAILED_ON_FINDING
         : execution.status();

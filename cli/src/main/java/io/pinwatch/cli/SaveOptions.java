@@ -1,9 +1,11 @@
 package io.pinwatch.cli;
 
 import io.pinwatch.collector.jobs.Variables;
+import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Run;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,6 +34,36 @@ final class SaveOptions {
       paramLabel = "FILE",
       description = "Saves the result as one self-contained page.")
   private @Nullable String html;
+
+  @Option(
+      names = "--keep-arguments",
+      description =
+          "Keeps the command's arguments and directory in the report, its files and their uploads.")
+  private boolean keepArguments;
+
+  boolean keepsArguments() {
+    return keepArguments;
+  }
+
+  /** The run as it may be shown and saved. */
+  Run disclose(Run run) {
+    return keepArguments
+        ? run.withConfiguration(run.configuration().withArgumentsKept(true))
+        : run.withoutArguments();
+  }
+
+  /** Prints and saves the runs of a command, whose exit status no failure here may replace. */
+  void reportOnCommand(List<Run> runs) {
+    List<Run> disclosed = runs.stream().map(this::disclose).toList();
+    try {
+      Screens.print(System.err, "\n" + RunText.render(disclosed, Screens.scrolling(Terminal.ERR)));
+      save(disclosed);
+    } catch (UsageException e) {
+      Screens.tell(String.valueOf(e.getMessage()));
+    } catch (RuntimeException | Error e) {
+      Screens.tell("the report failed (" + e + ")");
+    }
+  }
 
   /** Refuses now, and not after a run of hours. */
   void check() {

@@ -2,11 +2,9 @@ package io.pinwatch.cli;
 
 import io.pinwatch.collector.local.Execution;
 import io.pinwatch.collector.local.Invocation;
-import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.Formats;
-import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Run;
 import io.pinwatch.topology.PuSet;
@@ -52,7 +50,7 @@ final class ScaleCommand implements Callable<Integer> {
     try {
       for (int count : counts) {
         String name = count + (count == 1 ? " thread" : " threads");
-        tell("run " + (runs.size() + 1) + " of " + counts.size() + ", " + name);
+        Screens.tell("run " + (runs.size() + 1) + " of " + counts.size() + ", " + name);
         String threads = Integer.toString(count);
         Map<String, String> variables =
             Map.of("OMP_NUM_THREADS", threads, Comparison.THREADS_VARIABLE, threads);
@@ -60,10 +58,11 @@ final class ScaleCommand implements Callable<Integer> {
             probing.execute(template.replacing("{threads}", threads).with(variables), limits);
         // A run that was cut short would look like a speedup.
         if (execution.status() != 0 || execution.stopped()) {
-          tell("the run with " + name + " was stopped or failed, so the series ends before it");
+          Screens.tell(
+              "the run with " + name + " was stopped or failed, so the series ends before it");
           return execution.status() == 0 ? 1 : execution.status();
         }
-        tell(name + " took " + Formats.seconds(execution.run().metrics().wallSeconds()));
+        Screens.tell(name + " took " + Formats.seconds(execution.run().metrics().wallSeconds()));
         runs.add(recording(variables, execution.run().withName(name)));
       }
       return 0;
@@ -84,8 +83,7 @@ final class ScaleCommand implements Callable<Integer> {
 
   private void report(List<Run> runs) {
     if (!runs.isEmpty()) {
-      Screens.print(System.err, "\n" + RunText.render(runs, Screens.scrolling(Terminal.ERR)));
-      saving.save(runs);
+      saving.reportOnCommand(runs);
     }
   }
 
@@ -93,11 +91,6 @@ final class ScaleCommand implements Callable<Integer> {
     Configuration seen = run.configuration();
     var environment = new TreeMap<>(variables);
     environment.putAll(seen.environment());
-    return run.withConfiguration(
-        new Configuration(seen.runCommand(), seen.mpiCommand(), seen.runDirectory(), environment));
-  }
-
-  private static void tell(String progress) {
-    Screens.print(System.err, "pinwatch: " + progress + "\n");
+    return run.withConfiguration(seen.withEnvironment(environment));
   }
 }

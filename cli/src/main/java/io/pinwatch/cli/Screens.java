@@ -3,6 +3,7 @@ package io.pinwatch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pinwatch.collector.local.Terminal;
+import io.pinwatch.report.Formats;
 import io.pinwatch.report.text.Screen;
 import java.io.PrintStream;
 
@@ -22,6 +23,11 @@ final class Screens {
   static void print(PrintStream stream, String text) {
     stream.writeBytes(text.getBytes(UTF_8));
     stream.flush();
+  }
+
+  /** One line on standard error. */
+  static void tell(String message) {
+    print(System.err, "pinwatch: " + Formats.visible(message) + "\n");
   }
 
   private static boolean wantsColour() {

@@ -56,4 +56,8 @@ public record Run(
   public Run withNote(String note) {
     return withNotes(Stream.concat(notes.stream(), Stream.of(note)).toList());
   }
+
+  public Run withoutArguments() {
+    return withConfiguration(configuration.withoutArguments());
+  }
 }

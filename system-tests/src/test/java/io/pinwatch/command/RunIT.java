@@ -1,5 +1,6 @@
 package io.pinwatch.command;
 
+import io.pinwatch.run.Configuration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
@@ -134,8 +135,8 @@ class RunIT {
     Files.writeString(
         folder.resolve("trapper"),
         "trap 'echo caught' INT; echo ready; sleep 30; sleep 0.5; exit 9");
-    try (Program program =
-        shell.start("TERM=xterm script -qec 'exec pinwatch run bash trapper' /dev/null")) {
+    // A build that was started in the background ignores SIGINT, and so would all of these.
+    try (Program program = shell.start("trap '' INT; TERM=xterm env --default-signal=INT script -qec 'exec pinwatch run bash trapper' /dev/null")) {
       await().atMost(Duration.ofSeconds(30)).until(() -> program.output().contains("ready"));
       await()
           .until(
@@ -186,7 +187,61 @@ _JAVA_SR_SIGNUM=40 pinwatch run sh warned 2>report
         .contains("No verdict", "srun pinwatch run")
         .doesNotContain("No findings");
     assertThat(shell.saved("rank-3.json").configuration().runCommand())
-        .isEqualTo("srun -n 4 solver");
+        .isEqualTo("srun");
+  }
+
+  @Test
+  void argumentsAndPathsAreSavedOnlyOnRequest() throws IOException {
+    Shell.Result result =
+        shell.run(
+            """
+            mkdir hush; cd hush; ln -s $(type -P sh) sh
+            pinwatch run --json ../run.json --html ../run.html -- $PWD/sh -c : hush
+            pinwatch scale --threads 1 --json ../scale.json -- sh -c : hush
+            cat ../run.json ../run.html ../scale.json
+            SLURM_JOB_ID=7 SLURM_STEP_ID=2 SLURM_PROCID=1 pinwatch run --keep-arguments --json ../kept.json -- sh -c : hush 2>/dev/null
+            sleep 20 & pinwatch watch --pid $! --for 0s --keep-arguments --json ../watched.json >/dev/null; kill $!
+            """);
+
+    assertThat(result.output()).contains("run_command").doesNotContain("hush");
+    assertThat(shell.saved("kept.json").withoutArguments().configuration())
+        .extracting(Configuration::runCommand, Configuration::runDirectory, Configuration::launch)
+        .containsExactly("sh -c : hush", folder.toRealPath() + "/hush", "7/2");
+    assertThat(shell.saved("watched.json").configuration().runCommand()).isEqualTo("sleep 20");
+  }
+
+  @Test
+  void aLimitOnMemoryCostsTheCommandNothing() {
+    String run = "; pinwatch run --fail-on info --json run.json -- sh -c 'echo ran; exit 7' 2>report; echo $?; ";
+
+    assertThat(shell.run("ulimit -v 2000000" + run + "grep -c cpu_seconds run.json").output()).matches("ran\n7\n[1-9]\\d*\n");
+    assertThat(shell.run("ulimit -v 100000" + run + "cat report").output())
+        .matches("ran\n7\npinwatch: Java cannot start .*; the command runs unwatched\n");
+  }
+
+  @Test
+  void theCommandsStatusOutlivesAFullDiskAndAnIgnoredSigchld() {
+    Shell.Result result = shell.run("env --ignore-signal=CHLD pinwatch run --json /dev/full -- sh -c 'exit 7'");
+
+    assertThat(result.status()).isEqualTo(7);
+    assertThat(result.output()).contains("pinwatch: cannot write /dev/full");
+  }
+
+  @Test
+  void watchFindsAJobByItsId() throws IOException {
+    // In a PID namespace, it looks at no other process of this machine.
+    String alone = "unshare --map-root-user --pid --fork --kill-child --mount-proc ";
+    Needs.that(shell.run(alone + "true").status() == 0, "PID namespaces");
+    Files.writeString(
+        folder.resolve("script"),
+        """
+        LSB_JOBID=9 LSB_JOBINDEX=3 sleep 20 & LSB_JOBID=9 LSB_JOBINDEX=4 sleep 20 &
+        pinwatch watch --job 9_3 --for 0s --json job.json >/dev/null; pinwatch watch --job 8
+        """);
+
+    assertThat(shell.run(alone + "bash script"))
+        .isEqualTo(new Shell.Result(2, "pinwatch: job 8 has no process on this node that this user may see\n"));
+    assertThat(threads(shell.saved("job.json"))).extracting(ThreadRun::name).containsExactly("sleep");
   }
 
   @Test

@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -28,19 +27,10 @@ final class Child {
   private static final int STRUCT_BYTES = 512;
 
   private final int pid;
-  private final CountDownLatch ended = new CountDownLatch(1);
   private volatile boolean reaped;
 
   private Child(int pid) {
     this.pid = pid;
-    Thread.ofPlatform()
-        .name("child")
-        .daemon()
-        .start(
-            () -> {
-              waitForEnd(LEAVE_ZOMBIE);
-              ended.countDown();
-            });
   }
 
   static Child start(Invocation command) {
@@ -81,9 +71,18 @@ final class Child {
     }
   }
 
-  /** Says whether the command has ended. It then stays a zombie, whose totals can still be read. */
-  boolean awaitEnd(long nanos) throws InterruptedException {
-    return ended.await(nanos, TimeUnit.NANOSECONDS);
+  /** Opens when the command has ended. It then stays a zombie, whose totals can still be read. */
+  CountDownLatch whenEnded() {
+    var ended = new CountDownLatch(1);
+    Thread.ofPlatform()
+        .name("child")
+        .daemon()
+        .start(
+            () -> {
+              waitForEnd(LEAVE_ZOMBIE);
+              ended.countDown();
+            });
+    return ended;
   }
 
   void signal(int number) {
@@ -92,8 +91,11 @@ final class Child {
     }
   }
 
-  /** Returns its exit status as a shell gives it: 128 plus the number of a signal that ended it. */
+  /**
+   * Waits for its exit status, as a shell gives it: 128 plus the number of a signal that ended it.
+   */
   int reap() {
+    waitForEnd(LEAVE_ZOMBIE);
     reaped = true;
     ByteBuffer info = waitForEnd(0);
     return info.getInt(24) + (info.getInt(8) == CHILD_EXITED ? 0 : 128);

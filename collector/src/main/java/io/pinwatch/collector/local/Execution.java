@@ -1,5 +1,7 @@
 package io.pinwatch.collector.local;
 
+import io.pinwatch.collector.jobs.BatchJob;
+import io.pinwatch.collector.jobs.Variables;
 import io.pinwatch.collector.linux.Host;
 import io.pinwatch.collector.sampling.Scope;
 import io.pinwatch.collector.trace.PerfSources;
@@ -11,8 +13,11 @@ import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -34,45 +39,79 @@ public record Execution(Run run, int status, boolean stopped) {
       List.of("srun", "pbsdsh", "blaunch", "jsrun", "aprun");
 
   /**
-   * Runs a command to its end, on the PUs that this process may use.
+   * Runs a command to its end, on the PUs that this process may use. If watching it fails, it runs
+   * all the same, and its run has only a note that says so.
    *
    * @param decorator may add to each frame before it is analysed
    * @throws CannotStartException if the command does not start
    */
   public static Execution of(Invocation command, Thresholds limits, UnaryOperator<Frame> decorator)
       throws InterruptedException {
+    var stopped = new AtomicBoolean();
+    var started = new CompletableFuture<Child>();
+    Signals.forward(number -> started.join().signal(number), () -> stopped.set(true));
+    String program = command.program().substring(command.program().lastIndexOf('/') + 1);
+    Run run;
+    try {
+      run = watch(command, started, limits, decorator, program);
+    } catch (CannotStartException e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      run =
+          Run.unmeasured(program, Configuration.UNKNOWN, List.of(), List.of())
+              .withNote(
+                  Run.NO_VERDICT + "Pinwatch failed, and the command ran unwatched (" + e + ").");
+      if (!started.isDone()) {
+        started.complete(Child.start(command));
+      }
+    }
+    return new Execution(
+        run.withConfiguration(configuration(command, run)), started.join().reap(), stopped.get());
+  }
+
+  private static Run watch(
+      Invocation command,
+      CompletableFuture<Child> started,
+      Thresholds limits,
+      UnaryOperator<Frame> decorator,
+      String program)
+      throws InterruptedException {
     Host host = Host.local();
     PuSet allowed = Objects.requireNonNull(host.masks().apply(0));
     PerfSources perf = PerfSources.ofChildren(allowed, host.clock().getAsLong());
-    try (var observer =
+    try (var monitor =
         new LocalMonitor(host, new Scope.OneJob(host.ownPid(), allowed), perf, limits, decorator)) {
       // A frame from before the command is the baseline that makes its first moments count.
-      observer.sample();
-      var stopped = new AtomicBoolean();
-      var started = new CompletableFuture<Child>();
-      Signals.forward(number -> started.join().signal(number), () -> stopped.set(true));
-      Child child = Child.start(command);
-      started.complete(child);
+      monitor.sample();
+      started.complete(Child.start(command));
+      CountDownLatch end = started.join().whenEnded();
       boolean ended = false;
       for (int samples = 0; !ended; samples++) {
-        ended = child.awaitEnd(samples < EARLY_SAMPLES ? EARLY_PERIOD : PERIOD);
-        observer.sample();
+        ended = end.await(samples < EARLY_SAMPLES ? EARLY_PERIOD : PERIOD, TimeUnit.NANOSECONDS);
+        monitor.sample();
       }
-      observer.end();
-      return new Execution(describe(observer, command), child.reap(), stopped.get());
+      monitor.end();
+      return withoutVerdictOnUnseenRanks(monitor.toRun(program));
     }
   }
 
-  private static Run describe(LocalMonitor observer, Invocation command) {
-    String program = command.program().substring(command.program().lastIndexOf('/') + 1);
-    Run run = observer.toRun(program);
-    run =
-        run.withConfiguration(
-            new Configuration(
-                command.typed(),
-                null,
-                System.getProperty("user.dir"),
-                run.configuration().environment()));
+  /**
+   * With the arguments, which whoever shows or saves the run must first leave out or mark as kept.
+   */
+  private static Configuration configuration(Invocation command, Run run) {
+    Map<String, String> own = System.getenv();
+    BatchJob batch = BatchJob.of(own, "");
+    String launch = (batch == null ? "" : batch.id()) + "/" + Variables.step(own);
+    return new Configuration(
+        command.typed(),
+        null,
+        System.getProperty("user.dir"),
+        run.configuration().environment(),
+        Variables.rank(own) == null || launch.equals("/") ? null : launch,
+        null);
+  }
+
+  private static Run withoutVerdictOnUnseenRanks(Run run) {
     String launcher = launcherOfUnseenRanks(run);
     return launcher == null
         ? run

@@ -19,12 +19,24 @@ public record Invocation(List<ByteString> words, Map<String, String> extraVariab
   /** The launcher hides variables that would change Pinwatch's own JVM behind this prefix. */
   private static final ByteString HIDDEN = ByteString.copyFromUtf8("PINWATCH_HIDDEN_");
 
-  private static final ByteString SET_BY_LAUNCHER = ByteString.copyFromUtf8("_JAVA_SR_SIGNUM=");
+  private static final List<ByteString> SET_BY_LAUNCHER =
+      List.of(
+          ByteString.copyFromUtf8("_JAVA_SR_SIGNUM="),
+          ByteString.copyFromUtf8("MALLOC_ARENA_MAX="));
 
   /** The last arguments of this process, exactly as they were given. */
   public static Invocation ofLastArguments(int count) {
-    List<ByteString> all = ownStrings("cmdline");
+    List<ByteString> all = strings(Path.of("/proc/self/cmdline"));
     return new Invocation(all.subList(all.size() - count, all.size()), Map.of());
+  }
+
+  /**
+   * The command of a running process.
+   *
+   * @throws UncheckedIOException if it cannot be read
+   */
+  public static Invocation ofProcess(Path process) {
+    return new Invocation(strings(process.resolve("cmdline")), Map.of());
   }
 
   public Invocation with(Map<String, String> variables) {
@@ -62,9 +74,9 @@ public record Invocation(List<ByteString> words, Map<String, String> extraVariab
   /** This process's environment, with the extra variables. */
   List<ByteString> environment() {
     var entries = new ArrayList<ByteString>();
-    for (ByteString own : ownStrings("environ")) {
+    for (ByteString own : strings(Path.of("/proc/self/environ"))) {
       ByteString entry = own.startsWith(HIDDEN) ? own.substring(HIDDEN.size()) : own;
-      if (!own.startsWith(SET_BY_LAUNCHER)
+      if (SET_BY_LAUNCHER.stream().noneMatch(own::startsWith)
           && !extraVariables.containsKey(entry.toStringUtf8().split("=", 2)[0])) {
         entries.add(entry);
       }
@@ -74,9 +86,9 @@ public record Invocation(List<ByteString> words, Map<String, String> extraVariab
     return entries;
   }
 
-  private static List<ByteString> ownStrings(String file) {
+  private static List<ByteString> strings(Path file) {
     try {
-      String[] strings = Files.readString(Path.of("/proc/self", file), ISO_8859_1).split("\0", -1);
+      String[] strings = Files.readString(file, ISO_8859_1).split("\0", -1);
       return Stream.of(strings)
           .limit(strings.length - 1L)
           .map(string -> ByteString.copyFrom(string, ISO_8859_1))

@@ -12,7 +12,7 @@ import io.pinwatch.wire.Frame;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Samples one process tree as one job, and analyses it on the spot. */
+/** Samples one job, and analyses it on the spot. */
 public final class LocalMonitor implements AutoCloseable {
   private final Sampler sampler;
   private final LocalAnalysis analysis;
@@ -22,7 +22,7 @@ public final class LocalMonitor implements AutoCloseable {
   /** The decorator may add to each frame before it is analysed. */
   public LocalMonitor(
       Host host,
-      Scope.OneJob scope,
+      Scope scope,
       PerfSources trace,
       Thresholds limits,
       UnaryOperator<Frame> decorator) {

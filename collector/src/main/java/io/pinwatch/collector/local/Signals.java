@@ -14,6 +14,7 @@ public final class Signals {
   /** What the launcher's {@code trap -p} printed: the JVM has replaced those handlers since. */
   private static final String IGNORED_AT_START = System.getProperty("pinwatch.traps", "");
 
+  private static final int DEFAULT = 0;
   private static final int IGNORE = 1;
 
   /** With their numbers on x86-64 and aarch64. */
@@ -26,6 +27,7 @@ public final class Signals {
     PIPE(13),
     ALRM(14),
     TERM(15),
+    CHLD(17),
     URG(23),
     XFSZ(25);
 
@@ -73,6 +75,8 @@ public final class Signals {
    */
   static long defaults(Libc libc) {
     long ignored = ownMask("SigIgn");
+    // While it is ignored, the kernel throws the command's exit status away.
+    libc.call("signal", Signal.CHLD.number, DEFAULT);
     for (Signal signal : List.of(Signal.QUIT, Signal.PIPE, Signal.XFSZ)) {
       // This also keeps Ctrl-\ from printing the JVM's threads into the command's output.
       libc.call("signal", signal.number, IGNORE);

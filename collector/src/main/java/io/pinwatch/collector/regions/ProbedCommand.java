@@ -30,7 +30,8 @@ public final class ProbedCommand implements AutoCloseable {
   public ProbedCommand(List<String> command, Map<String, String> environment) throws IOException {
     Path temporary = Path.of(environment.getOrDefault("TMPDIR", "/tmp"));
     if (!Files.isDirectory(temporary) || !Files.isWritable(temporary)) {
-      throw new IOException("the probe needs a folder in " + temporary + "; set TMPDIR to another");
+      throw new IOException(
+          "the probe cannot write to the temporary folder; set TMPDIR to another");
     }
     folder = new ProbeFolder(Files.createTempDirectory(temporary, "pinwatch-"));
     try {
@@ -112,10 +113,10 @@ public final class ProbedCommand implements AutoCloseable {
         .libgomp()
         .filter(file -> !file.startsWith(folder.standIn()))
         .map(
-            file ->
+            _ ->
                 folder.hasStandIn()
-                    ? "%s insists on its own %s, which reports no regions; link it with -Wl,--enable-new-dtags, or build it with clang"
-                        .formatted(name, file)
+                    ? "%s insists on its own libgomp, which reports no regions; link it with -Wl,--enable-new-dtags, or build it with clang"
+                        .formatted(name)
                     : "%s uses GCC's libgomp, which reports no regions; %s"
                         .formatted(name, LlvmRuntime.HOW_TO_INSTALL));
   }
@@ -125,7 +126,7 @@ public final class ProbedCommand implements AutoCloseable {
     try {
       tables.close();
       folder.delete();
-    } catch (IOException _) {
+    } catch (IOException | RuntimeException _) {
       // A folder that is left behind must not cost the user the run's report.
     }
   }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds regions in their module's debug information, with addr2line. That runs a program on a job's
@@ -76,20 +77,40 @@ final class SourceLines {
     if (!file.isAbsolute() || !file.isFile() || file.lastModified() != module.modified()) {
       return;
     }
-    var command = new ArrayList<>(List.of("addr2line", "-f", "-C", "-e", file.getPath()));
+    var command =
+        new ArrayList<>(List.of("addr2line", "-a", "-i", "-f", "-C", "-e", file.getPath()));
     sites.forEach(site -> command.add(Long.toHexString(site.code())));
-    List<String> answer = ExternalTool.linesOf(new ProcessBuilder(command), PATIENCE);
-    for (int i = 0; answer.size() == 2 * sites.size() && i < sites.size(); i++) {
-      // Without a line, addr2line names the nearest symbol, which is often another function's.
-      Matcher line = KNOWN_LINE.matcher(answer.get(2 * i + 1));
-      if (line.matches()) {
-        lines.put(
-            sites.get(i).address(),
-            new Line(
-                ParallelConstruct.functionName(answer.get(2 * i)),
-                ParallelConstruct.tidy(
-                    ParallelConstruct.fileName(line.group(1)), RegionLimits.NAME_LENGTH)));
+    // Each answer is the address, then a function and a line for each inlined call, innermost
+    // first.
+    var answers = new ArrayList<List<String>>();
+    for (String text : ExternalTool.linesOf(new ProcessBuilder(command), PATIENCE)) {
+      if (text.startsWith("0x")) {
+        answers.add(new ArrayList<>());
+      } else if (!answers.isEmpty()) {
+        answers.getLast().add(text);
       }
     }
+    for (int i = 0; answers.size() == sites.size() && i < sites.size(); i++) {
+      Line line = lineOf(sites.get(i), answers.get(i));
+      if (line != null) {
+        lines.put(sites.get(i).address(), line);
+      }
+    }
+  }
+
+  private static @Nullable Line lineOf(ParallelConstruct site, List<String> calls) {
+    if (calls.size() < 2) {
+      return null;
+    }
+    // The body of GCC's region may begin with code that was inlined from elsewhere.
+    int at = site.symbol().contains("._omp_fn.") ? calls.size() - 2 : 0;
+    // Without a line, addr2line names the nearest symbol, which is often another function's.
+    Matcher line = KNOWN_LINE.matcher(calls.get(at + 1));
+    return line.matches()
+        ? new Line(
+            ParallelConstruct.functionName(calls.get(at)),
+            ParallelConstruct.tidy(
+                ParallelConstruct.fileName(line.group(1)), RegionLimits.NAME_LENGTH))
+        : null;
   }
 }

@@ -4,8 +4,13 @@ import static io.pinwatch.collector.regions.Workloads.BARE_FRAME;
 import static io.pinwatch.collector.regions.Workloads.region;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.regions.RegionRows;
+import io.pinwatch.run.Configuration;
+import io.pinwatch.run.Region;
+import io.pinwatch.run.Run;
 import io.pinwatch.testing.Needs;
 import io.pinwatch.wire.ProcessRegions;
+import io.pinwatch.wire.RegionSums;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -111,6 +116,42 @@ class ProbedCommandTest {
       Workloads.run(probe.variables(), program);
 
       assertThat(region(regions(probe), "last").getInstances()).isOne();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-O0", "-O2", "-O2 -fno-pie -no-pie", "-O3 -fno-plt"})
+  @EnabledOnOs(architectures = "amd64")
+  void eachOfGccsRegionsHasItsOwnLine(String flags) throws Exception {
+    Needs.program("addr2line");
+    String source =
+        """
+        #include <unistd.h>
+        static void rest(void) { usleep(3); }
+        __attribute__((noinline)) void step(int n) {
+          for (int i = 0; i < n; i++) {
+            _Pragma("omp parallel") usleep(1);
+            _Pragma("omp parallel for") for (int j = 0; j < n; j++) usleep(2);
+          }
+          _Pragma("omp parallel") rest();
+        }
+        int main(int argc, char **argv) { step(argc + 1); }
+        """;
+    Path folder = Files.createTempDirectory(built, "lines");
+    Path program =
+        Workloads.buildText(source, folder.resolve("three"), "gcc", ("-g " + flags).split(" ", -1));
+    try (ProbedCommand probe = probe(program)) {
+      Workloads.run(probe.variables(), program);
+      List<Region> rows =
+          RegionRows.of(
+              RegionSums.newBuilder().addAllRegions(regions(probe).getRegionsList()).build(), 1);
+
+      assertThat(
+              probe
+                  .locate(Run.unmeasured("three", Configuration.UNKNOWN, List.of(), rows))
+                  .regions())
+          .extracting(region -> region.function() + " " + region.location())
+          .containsExactlyInAnyOrder("step three.c:5", "step three.c:6", "step three.c:8");
     }
   }
 

@@ -8,6 +8,7 @@ import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.PuShares;
 import io.pinwatch.run.Cause;
+import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
 import io.pinwatch.run.Metrics;
@@ -23,6 +24,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -38,12 +40,21 @@ public final class Ranks {
 
   private Ranks() {}
 
-  /** Runs of one command with different ranks become one; the others stay as they are. */
+  /**
+   * Runs of one command and one launch with different ranks become one; the others stay as they
+   * are. Where the launcher names no launch, a rank joins those that started closest to it.
+   */
   public static List<Run> join(List<Run> runs, Thresholds thresholds) {
     var jobs = new ArrayList<Job>();
-    for (Run run : runs) {
+    var position = new IdentityHashMap<Run, Integer>();
+    runs.forEach(run -> position.putIfAbsent(run, position.size()));
+    for (Run run : runs.stream().sorted(Comparator.comparingLong(Ranks::startOf)).toList()) {
       Set<Integer> ranks = ranksOf(run);
-      Job job = jobs.stream().filter(known -> belongs(run, ranks, known)).findFirst().orElse(null);
+      Job job =
+          jobs.stream()
+              .filter(known -> belongs(run, ranks, known))
+              .max(Comparator.comparingLong(known -> startOf(known.parts().getFirst())))
+              .orElse(null);
       if (job == null) {
         job = new Job(new ArrayList<>(), new HashSet<>());
         jobs.add(job);
@@ -51,9 +62,16 @@ public final class Ranks {
       job.parts().add(run);
       job.ranks().addAll(ranks);
     }
+    jobs.sort(
+        Comparator.comparingInt(
+            job -> job.parts().stream().mapToInt(position::get).min().orElseThrow()));
     return jobs.stream()
         .map(job -> job.parts().size() == 1 ? job.parts().getFirst() : joined(job, thresholds))
         .toList();
+  }
+
+  private static long startOf(Run run) {
+    return run.job() == null ? 0 : run.job().startedAt();
   }
 
   private static Set<Integer> ranksOf(Run run) {
@@ -65,11 +83,12 @@ public final class Ranks {
   }
 
   private static boolean belongs(Run run, Set<Integer> ranks, Job job) {
+    Configuration first = job.parts().getFirst().configuration();
     return !ranks.isEmpty()
         && !job.ranks().isEmpty()
         && Collections.disjoint(job.ranks(), ranks)
-        && Objects.equals(
-            run.configuration().runCommand(), job.parts().getFirst().configuration().runCommand());
+        && Objects.equals(run.configuration().runCommand(), first.runCommand())
+        && Objects.equals(run.configuration().launch(), first.launch());
   }
 
   private static Run joined(Job job, Thresholds thresholds) {

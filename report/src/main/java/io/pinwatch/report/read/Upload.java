@@ -14,9 +14,9 @@ import org.apache.commons.io.FilenameUtils;
 
 /**
  * One request's body, from which the server reads the runs that {@link Reports} reads here. A file
- * travels as it is, so that it has the same job ids however it is uploaded. A directory, files that
- * form one run, a file beyond the limit and one that is judged by the sender's own thresholds
- * travel as their runs' JSON.
+ * travels as it is, so that it has the same job ids however it is uploaded. These travel as their
+ * runs' JSON: a directory, files that form one run, a file with arguments or paths to leave out, a
+ * file beyond the limit, and one that is judged by the sender's own thresholds.
  */
 public final class Upload {
   private final String name;
@@ -40,15 +40,21 @@ public final class Upload {
     for (Path path : paths) {
       List<Run> runs = paths.size() == 1 ? together : Reports.read(List.of(path), thresholds);
       runsApart += runs.size();
+      List<Run> sent = withoutArguments(runs);
       boolean asItIs =
-          thresholds.equals(Thresholds.DEFAULTS)
+          sent.equals(runs)
+              && thresholds.equals(Thresholds.DEFAULTS)
               && Files.isRegularFile(path)
               && path.toFile().length() <= ReadBudget.MAX_BYTES;
-      uploads.add(new Upload(path, asItIs ? Input.of(path).bytes() : RunJson.bytes(runs)));
+      uploads.add(new Upload(path, asItIs ? Input.of(path).bytes() : RunJson.bytes(sent)));
     }
     return runsApart == together.size()
         ? uploads
-        : List.of(new Upload(paths.getFirst(), RunJson.bytes(together)));
+        : List.of(new Upload(paths.getFirst(), RunJson.bytes(withoutArguments(together))));
+  }
+
+  private static List<Run> withoutArguments(List<Run> runs) {
+    return runs.stream().map(Run::withoutArguments).toList();
   }
 
   public String name() {

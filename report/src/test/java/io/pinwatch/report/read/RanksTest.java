@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.report.SampleRuns;
 import io.pinwatch.run.Cause;
+import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Pu;
 import io.pinwatch.run.Run;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RanksTest {
@@ -48,6 +50,41 @@ class RanksTest {
     List<Run> runs =
         List.of(rank(0, "a", 0, 10, ""), rank(1, "b", 1, 10, ""), rank(0, "a", 0, 9, ""));
     assertThat(join(runs)).isEqualTo(runs);
+  }
+
+  private static Run launched(int rank, double cpuSeconds, String launch, long startedAt) {
+    String job =
+        "\"job\":{\"id\":\"local\",\"state\":\"ended\",\"started_at\":%d,\"sampled_at\":0}"
+            .formatted(startedAt);
+    return rank(rank, "a", rank, cpuSeconds, "")
+        .withJob(
+            SampleRuns.of(
+                    "{\"format_version\":1,\"runs\":[{\"name\":\"a\",\"configuration\":{},\"metrics\":{},"
+                        + job
+                        + "}]}")
+                .job())
+        .withConfiguration(new Configuration("a", null, null, Map.of(), launch, null));
+  }
+
+  @Test
+  void twoLaunchesOfOneProgramAreToldApartByTheirNamesOrElseByTheirStarts() {
+    List<Run> named =
+        List.of(
+            launched(0, 1, "7/0", 0),
+            launched(1, 4, "7/1", 0),
+            launched(1, 1, "7/0", 0),
+            launched(0, 4, "7/1", 0));
+    List<Run> unnamed =
+        List.of(
+            launched(0, 4, null, 9000),
+            launched(1, 1, null, 20),
+            launched(1, 4, null, 9010),
+            launched(0, 1, null, 10));
+
+    assertThat(join(named)).extracting(run -> run.metrics().cpuSeconds()).containsExactly(2.0, 8.0);
+    assertThat(join(unnamed))
+        .extracting(run -> run.metrics().cpuSeconds())
+        .containsExactly(8.0, 2.0);
   }
 
   @Test

@@ -117,11 +117,35 @@ class ReportsTest {
 
   @Test
   void aFileIsUploadedAsItIsAndADirectoryAsOneBody() throws IOException {
-    List<Upload> uploads = uploads(List.of(write("a.txt", TOPOLOGY), results("ov")));
+    String bare = TOPOLOGY.replaceFirst("Number processes.*", "");
+    List<Upload> uploads = uploads(List.of(write("a.txt", bare), results("ov")));
     assertThat(uploads).extracting(Upload::name).containsExactly("a.txt", "ov");
-    assertThat(uploads.getFirst().body()).asString(UTF_8).isEqualTo(TOPOLOGY);
+    assertThat(uploads.getFirst().body()).asString(UTF_8).isEqualTo(bare);
     assertThat(Reports.read("x", uploads.getLast().body()))
-        .isEqualTo(read(List.of(folder.resolve("ov"))));
+        .isEqualTo(sent(read(List.of(folder.resolve("ov")))));
+  }
+
+  @Test
+  void argumentsAreNotUploadedUnlessTheyWereKeptOnPurpose() throws IOException {
+    String old =
+        SampleRuns.FULL.replace("\"./solver\"", "\"./solver hush\",\"run_directory\":\"/hush\"");
+    String kept = old.replace("\"run_command\"", "\"arguments_kept\":true,\"run_command\"");
+
+    assertThat(
+            uploads(
+                List.of(
+                    write("old.json", old),
+                    write("a.txt", TOPOLOGY.replace("<executable>", "solver hush")))))
+        .hasSize(2)
+        .allSatisfy(
+            upload ->
+                assertThat(upload.body())
+                    .asString(UTF_8)
+                    .contains("\"solver\"")
+                    .doesNotContain("hush"));
+    assertThat(uploads(List.of(write("kept.json", kept))).getFirst().body())
+        .asString(UTF_8)
+        .isEqualTo(kept);
   }
 
   @Test
@@ -131,11 +155,17 @@ class ReportsTest {
         .singleElement()
         .satisfies(
             upload ->
-                assertThat(Reports.read("x", upload.body())).hasSize(1).isEqualTo(read(pages)));
+                assertThat(Reports.read("x", upload.body()))
+                    .hasSize(1)
+                    .isEqualTo(sent(read(pages))));
   }
 
   private static List<Run> read(List<Path> paths) {
     return Reports.read(paths, Thresholds.DEFAULTS);
+  }
+
+  private static List<Run> sent(List<Run> runs) {
+    return runs.stream().map(Run::withoutArguments).toList();
   }
 
   private static List<Upload> uploads(List<Path> paths) {
@@ -229,7 +259,8 @@ class ReportsTest {
     assertThat(judged.getFirst().findings())
         .extracting(Finding::kind)
         .doesNotContain(Kind.IMBALANCE);
-    assertThat(Reports.read("x", Upload.of(page, lenient).getFirst().body())).isEqualTo(judged);
+    assertThat(Reports.read("x", Upload.of(page, lenient).getFirst().body()))
+        .isEqualTo(sent(judged));
   }
 
   @Test
