@@ -25,6 +25,10 @@
       <artifactId>service-base</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pinwatch</groupId>
+      <artifactId>analysis-service</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -5,8 +5,8 @@ kind: Kustomization
 resources:
   - ../base
   - site
-# For log-in through OpenID Connect.
-#components: [../oidc]
+# For log-in through OpenID Connect, and for one history in PostgreSQL.
+#components: [../oidc, ../postgresql]
 configMapGenerator:
   - name: settings
     namespace: pinwatch

@@ -63,6 +63,15 @@ spec:
             summary: The ingest service refuses {{ $value | humanize }} frames a second as {{ $labels.outcome }}.
             fix: For busy or unavailable, look at Kafka. Otherwise a collector's log names the fault in its token or its frames.
 
+        - alert: PinwatchHistoryBehind
+          expr: min(pinwatch_history_up) == 0 or max(pinwatch_history_lag_records) > 10000
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The job list and the totals are out of date.
+            fix: Look at the database, and at the log of the analysis. Findings and alerts are not affected.
+
         - alert: PinwatchAnalysisLagging
           expr: |
             sum by (stage) (rate(pinwatch_analysis_delay_seconds_sum[2m]))

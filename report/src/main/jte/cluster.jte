@@ -3,14 +3,16 @@
 @import io.pinwatch.report.html.PageLinks
 @import io.pinwatch.report.html.PageLabels
 @param ClusterPage page
-!{var measures = PageLabels.measures(page.rows().stream().map(ClusterPage.Row::metrics).toList(), "wall_seconds", "load_balance", "wait_ratio");}
-!{boolean owned = page.rows().stream().anyMatch(row -> !row.owner().isEmpty());}
-!{int end = page.offset() + page.rows().size();}
+!{var list = page.list();}
+!{var rows = list.jobs();}
+!{var measures = PageLabels.measures(rows.stream().map(row -> row.metrics()).toList(), "wall_seconds", "load_balance", "wait_ratio");}
+!{boolean owned = rows.stream().anyMatch(row -> !ClusterPage.owner(row).isEmpty());}
+!{int end = list.offset() + rows.size();}
 @template.layout(title = "Jobs", served = true, live = true, content = @`
   <div class="heading">
     <h1>Jobs</h1>
     <form id="search" role="search" action="/" data-kept>
-      <input type="search" name="q" value="${page.search()}" size="38" placeholder="Search by job, program, user or node" aria-label="Search by job, program, user or node">
+      <input type="search" name="q" value="${page.search()}" size="38" placeholder="Search by job, name, program, user or node" aria-label="Search by job, name, program, user or node">
     </form>
     <div id="upload" class="tools" data-kept>
       <span class="hint">A MAQAO report or a saved run; or drop it on this page</span>
@@ -21,9 +23,15 @@
   <div id="uploads" role="status" data-kept></div>
   <form id="jobs" action="/compare">
     <section aria-label="Jobs">
-      @if(page.rows().isEmpty() && page.total() == 0 && page.search().isBlank())
+      @if(!page.filters().isEmpty())
+        <p id="filters" class="hint">Only jobs with
+          @for(var filter : page.filters().entrySet())<span class="badge ended">${filter.getKey()} ${Formats.visible(filter.getValue())}</span> @endfor
+          <a href="/">See all jobs.</a>
+        </p>
+      @endif
+      @if(rows.isEmpty() && list.total() == 0 && page.isWholeList())
         <p id="empty">No jobs yet. A job appears here within seconds of starting on a watched node.</p>
-      @elseif(page.rows().isEmpty())
+      @elseif(rows.isEmpty())
         <p id="empty">No job matches. <a href="/">See all jobs.</a></p>
       @else
         <p class="hint">Running jobs come first, then recent ones; in each, the worst waste first. Waste is the core time that the findings cost.</p>
@@ -44,22 +52,22 @@
               </tr>
             </thead>
             <tbody>
-            @for(var row : page.rows())
+            @for(var row : rows)
               !{String id = row.job().id();}
               !{String link = PageLinks.job(row.job().permanentId());}
               <tr id="${link}">
                 <th scope="row">
                   <div class="job">
                     <input type="checkbox" name="job" value="${row.job().permanentId()}" aria-label="Compare ${id}">
-                    !{String name = Formats.visible(row.uploaded() && !row.program().isBlank() ? row.program() : id);}
-                    !{String detail = Formats.visible(row.uploaded() ? id : row.program());}
+                    !{String name = Formats.visible(ClusterPage.title(row));}
+                    !{String detail = Formats.visible(ClusterPage.subtitle(row));}
                     <span title="${name}, ${detail}"><a href="${link}">${name}</a> <small>${detail}</small></span>
                   </div>
                 </th>
                 <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(job = row.job())@endif<br><small>${PageLabels.minute(row.job().startedAt())}</small></td>
                 <td class="text badges">@template.badges(findings = row.findings(), job = row.job())</td>
                 <td>${row.wastedCoreSeconds() > 0 ? PageLabels.coreTime(row.wastedCoreSeconds()) : ""}</td>
-                @if(owned)<td class="text">${Formats.visible(row.owner())}</td>@endif
+                @if(owned)<td class="text">${Formats.visible(ClusterPage.owner(row))}</td>@endif
                 <td>${Formats.number(row.metrics().nodes())}</td>
                 <td>${Formats.number(row.metrics().threads())}</td>
                 @for(var measure : measures)
@@ -71,15 +79,15 @@
           </table>
         </div>
       @endif
-      @if(page.listedSince() != null)
-        <p id="unlisted" class="hint">The list is full, so jobs that ended before ${PageLabels.minute(page.listedSince())} may be missing. They still open at <code>/jobs/ID</code>.</p>
+      @if(list.catchingUp())
+        <p id="catching-up" class="hint">The history is catching up, so some jobs may be missing or out of date.</p>
       @endif
       <div id="paging" class="heading">
         <button id="compare" disabled data-kept>Compare the ticked jobs</button>
         <nav class="tools" aria-label="Pages">
-          @if(!page.rows().isEmpty())<span id="range" class="hint">${page.offset() + 1} to ${end} of ${page.total()}</span>@endif
-          @if(page.offset() > 0)<a id="previous" class="button" href="${PageLinks.search(page.search(), Math.max(0, page.offset() - ClusterPage.ROWS))}">Previous</a>@endif
-          @if(end < page.total())<a id="next" class="button" href="${PageLinks.search(page.search(), page.offset() + ClusterPage.ROWS)}">Next</a>@endif
+          @if(!rows.isEmpty())<span id="range" class="hint">${list.offset() + 1} to ${end} of ${list.more() ? "over " : ""}${list.total()}</span>@endif
+          @if(list.offset() > 0)<a id="previous" class="button" href="${page.from(Math.max(0, list.offset() - list.limit()))}">Previous</a>@endif
+          @if(end < list.total())<a id="next" class="button" href="${page.from(end)}">Next</a>@endif
         </nav>
       </div>
     </section>

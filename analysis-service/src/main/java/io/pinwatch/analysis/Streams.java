@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 public class Streams {
   private static final Logger LOG = Logger.getLogger(Streams.class);
   private static final Duration PATIENCE = Duration.ofSeconds(15);
-  private static final int BYTES_OF_LISTED_RUN = 512;
 
   private final Analysis analysis;
   private final ReplicaAddress address;
@@ -45,14 +44,11 @@ public class Streams {
 
   Streams(MeterRegistry meters, Config config) {
     address = ReplicaAddress.from(config);
-    analysis = new Analysis(Thresholds.from(System::getenv), listedRuns(config), meters);
-  }
-
-  /** The job list may take a third of the heap, even if every partition comes to this replica. */
-  private static int listedRuns(Config config) {
-    long runs = Runtime.getRuntime().maxMemory() / 3 / BYTES_OF_LISTED_RUN;
-    return Math.clamp(
-        runs / config.getValue("pinwatch.partitions", Integer.class), 1, Integer.MAX_VALUE);
+    analysis =
+        new Analysis(
+            Thresholds.from(System::getenv),
+            config.getValue("pinwatch.lost-after", Duration.class),
+            meters);
   }
 
   public Analysis analysis() {

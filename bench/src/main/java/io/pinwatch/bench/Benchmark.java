@@ -4,6 +4,7 @@ import io.pinwatch.bench.features.ManyJobs;
 import io.pinwatch.bench.features.PageTimings;
 import io.pinwatch.bench.features.ReportTimings;
 import io.pinwatch.bench.features.Watchers;
+import io.pinwatch.bench.history.LargeHistory;
 import io.pinwatch.bench.node.CollectorCost;
 import io.pinwatch.bench.node.ProbeCost;
 import io.pinwatch.bench.node.Slowdown;
@@ -21,6 +22,7 @@ enum Benchmark {
   PROBE,
   LOAD,
   JOBS,
+  HISTORY,
   COMMANDS,
   REPORTS,
   PAGES,
@@ -34,6 +36,7 @@ enum Benchmark {
       case PROBE -> ProbeCost.measure(options, folder);
       case LOAD -> LoadBenchmark.measure(options, folder);
       case JOBS -> ManyJobs.measure(options, folder);
+      case HISTORY -> LargeHistory.measure(options, folder);
       case COMMANDS -> Watchers.measure(options, folder);
       case REPORTS -> ReportTimings.measure(options, folder);
       case PAGES -> PageTimings.measure(options, folder);

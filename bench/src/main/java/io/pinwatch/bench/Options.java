@@ -25,6 +25,9 @@ public final class Options {
   @Option(names = "--threads", description = "The threads on a node, for load and collector.")
   private @Nullable Integer threads;
 
+  @Option(names = "--jobs", description = "The jobs in the database, for history.")
+  private @Nullable Integer jobs;
+
   @Option(names = "--seconds", description = "How long a part lasts, or measures.")
   private @Nullable Integer seconds;
 
@@ -50,6 +53,10 @@ public final class Options {
 
   public int nodes(int full, int ifQuick) {
     return Objects.requireNonNullElse(nodes, size(full, ifQuick));
+  }
+
+  public int jobs(int full, int ifQuick) {
+    return Objects.requireNonNullElse(jobs, size(full, ifQuick));
   }
 
   public List<Integer> threads(Integer... usual) {

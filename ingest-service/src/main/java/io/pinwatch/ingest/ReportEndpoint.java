@@ -12,6 +12,7 @@ import io.pinwatch.report.read.input.Input;
 import io.pinwatch.report.read.input.ReadBudget;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
+import io.pinwatch.service.access.Viewers;
 import io.pinwatch.service.topics.Topic;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -54,8 +55,9 @@ class ReportEndpoint {
   private Future<?> take(RoutingContext context, byte[] body) {
     String name = context.request().getParam("name", "report");
     String type = Objects.requireNonNullElse(context.request().getHeader("Content-Type"), "");
+    String user = Viewers.personOf(context);
     return reader
-        .executeBlocking(() -> read(name, type, body), false)
+        .executeBlocking(() -> read(name, type, user, body), false)
         .compose(upload -> publish(context, Objects.requireNonNull(upload)));
   }
 
@@ -70,16 +72,19 @@ class ReportEndpoint {
         .onSuccess(_ -> answer(context, upload));
   }
 
-  private Upload read(String name, String type, byte[] body) throws IOException {
+  private Upload read(String name, String type, String user, byte[] body) throws IOException {
     List<Input> files =
         type.toLowerCase(Locale.ROOT).matches("multipart/form-data.*boundary=.*")
             ? FormFiles.of(type, body)
             : List.of(new Input(name, body, ReadBudget.ofUpload()));
     try {
       List<Run> runs = Reports.readUpload(files, thresholds);
-      byte[] packed = PackedRuns.pack(files.getFirst().name, runs);
+
       // Not the form's bytes, since its boundary is random.
       UploadId id = UploadId.of(files.size() == 1 ? files.getFirst().bytes() : RunJson.bytes(runs));
+      String file = files.getFirst().name;
+      byte[] packed =
+          PackedRuns.pack(file, runs.stream().map(run -> id.withOrigin(run, file, user)).toList());
       return new Upload(id, runs.size(), ByteString.copyFrom(packed));
     } catch (ReportException e) {
       throw new Rejection(

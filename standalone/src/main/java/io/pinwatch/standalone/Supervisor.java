@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.common.utils.Exit;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
@@ -95,6 +96,10 @@ final class Supervisor {
   private void serve() throws IOException {
     // Left to itself, RocksDB leaves a new copy of its library in /tmp at every start.
     NativeLibraryLoader.getInstance().loadLibrary(data.folder("cache").toString());
+    // SQLite leaves one whenever it is killed.
+    Path sqlite = data.folder("cache/sqlite");
+    PathUtils.cleanDirectory(sqlite);
+    System.setProperty("org.sqlite.tmpdir", sqlite.toString());
     Quarkus.run(null, this::servicesEnded);
   }
 

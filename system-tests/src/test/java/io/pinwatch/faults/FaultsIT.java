@@ -29,9 +29,11 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class FaultsIT {
   private static final long SEED = Long.getLong("faults.seed", 1);
-  private static final int FAULTS = Integer.getInteger("faults.count", 11);
+  private static final int FAULTS = Integer.getInteger("faults.count", 14);
   private static final int BROKERS = Integer.getInteger("faults.brokers", 1);
   private static final int REPLICAS = Integer.getInteger("faults.replicas", 1);
+  private static final boolean SHARED_DATABASE =
+      !"embedded".equals(System.getProperty("faults.database"));
   private static final Duration LONGEST = Duration.ofSeconds(Long.getLong("faults.longest", 10));
   private static final String DROPPED = "pinwatch_node_dropped_frames_total";
   private static final int PAGE = 1000;
@@ -44,11 +46,11 @@ class FaultsIT {
   private Arrivals arrivals;
 
   @Test
-  void totalsAreTheKnownOnesApartFromCountedDrops() throws Exception {
+  void totalsAreTheKnownOnesApartFromCountedDrops() throws Throwable {
     System.out.printf("Seed %d. The logs are in %s, and stay if it fails.%n", SEED, folder);
     try (var workload = new LightJob(folder);
         var rig = new TestDeployment(folder)) {
-      rig.start(SEED, BROKERS, REPLICAS, workload.pid());
+      rig.start(SEED, BROKERS, REPLICAS, workload.pid(), SHARED_DATABASE);
       var plan = new Plan(SEED, FAULTS, LONGEST, rig);
       int end = plan.seconds();
       try (var cluster = new SimulatedCluster(folder, rig, SEED, end)) {
@@ -60,6 +62,7 @@ class FaultsIT {
         Map<String, Totals> known = known(cluster, end);
         for (HttpEndpoint replica : rig.analysisSites()) {
           await(rig, () -> assertSame(listed(replica), known));
+          await(rig, () -> assertTotals(replica, known));
           await(rig, () -> assertMatchesTheKernel(replica, workload));
         }
         await(rig, () -> assertSeries(rig, cluster, known));
@@ -171,6 +174,14 @@ class FaultsIT {
                 .filter(id -> !known.containsKey(id) || !known.get(id).equals(listed.get(id)))
                 .map(id -> "%n%s is %s, not %s".formatted(id, listed.get(id), known.get(id))))
         .isEmpty();
+  }
+
+  private static void assertTotals(HttpEndpoint replica, Map<String, Totals> known) {
+    JsonObject total =
+        replica.json("/api/v1/waste?by=user&key=" + SimulatedCluster.USER).getJsonObject("total");
+    assertThat(total.getInteger("jobs")).isEqualTo(known.size());
+    assertThat(Math.round(1000 * total.getDouble("cpu_seconds")))
+        .isEqualTo(known.values().stream().mapToLong(Totals::cpuMillis).sum());
   }
 
   private static void assertMatchesTheKernel(HttpEndpoint replica, LightJob workload)

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.awaitility.core.ThrowingRunnable;
 
 /**
  * When each fault begins and ends, from a seed. Faults are dealt like cards, so that every part is
@@ -22,11 +23,13 @@ final class Plan {
   // Long enough for frames to be given up on.
   private static final long FULL_DISK_MILLIS = 5000;
 
-  record Step(long millis, String what, Runnable action) {}
+  private static final String DATABASE = "the database";
+
+  record Step(long millis, String what, ThrowingRunnable action) {}
 
   private final Random random;
   private final List<Step> steps = new ArrayList<>();
-  private final Map<FaultTarget, Long> freeAt = new HashMap<>();
+  private final Map<String, Long> freeAt = new HashMap<>();
   private final long longest;
   private long now;
 
@@ -50,16 +53,44 @@ final class Plan {
   private List<Runnable> shuffled(TestDeployment rig) {
     var cards = new ArrayList<Runnable>();
     for (FaultTarget part : rig.parts()) {
-      cards.add(() -> add(part, duration(), "kill", part::kill, "start", part::start));
+      cards.add(() -> add(part.name(), duration(), "kill", part::kill, "start", part::start));
       cards.add(() -> pause(part, duration()));
     }
+    rig.database()
+        .ifPresent(
+            database -> {
+              cards.add(
+                  () ->
+                      add(DATABASE, duration(), "kill", database::kill, "start", database::start));
+              cards.add(
+                  () ->
+                      add(
+                          DATABASE,
+                          duration(),
+                          "pause",
+                          () -> database.signal("STOP"),
+                          "resume",
+                          () -> database.signal("CONT")));
+              cards.add(
+                  () ->
+                      add(
+                          DATABASE,
+                          duration(),
+                          "kill",
+                          database::kill,
+                          "start and empty",
+                          () -> {
+                            database.start();
+                            database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+                          }));
+            });
     cards.add(() -> fillDisk(rig));
     Collections.shuffle(cards, random);
     return cards;
   }
 
   private long pause(FaultTarget part, long millis) {
-    return add(part, millis, "pause", part::pause, "resume", part::resume);
+    return add(part.name(), millis, "pause", part::pause, "resume", part::resume);
   }
 
   /** A full disk matters only while frames cannot be sent. */
@@ -71,11 +102,16 @@ final class Plan {
   }
 
   private long add(
-      FaultTarget part, long millis, String harm, Runnable begin, String cure, Runnable end) {
+      String part,
+      long millis,
+      String harm,
+      ThrowingRunnable begin,
+      String cure,
+      ThrowingRunnable end) {
     long from = Math.max(now, freeAt.getOrDefault(part, 0L));
     freeAt.put(part, from + millis + RESPITE_MILLIS);
-    steps.add(new Step(from, harm + " " + part.name(), begin));
-    steps.add(new Step(from + millis, cure + " " + part.name(), end));
+    steps.add(new Step(from, harm + " " + part, begin));
+    steps.add(new Step(from + millis, cure + " " + part, end));
     return from;
   }
 
@@ -88,7 +124,7 @@ final class Plan {
   }
 
   /** Runs in real time, and prints each step. */
-  void run(Runnable beforeEachStep) throws InterruptedException {
+  void run(Runnable beforeEachStep) throws Throwable {
     long start = System.nanoTime();
     for (Step step : steps) {
       Thread.sleep(Duration.ofMillis(step.millis()).minusNanos(System.nanoTime() - start));

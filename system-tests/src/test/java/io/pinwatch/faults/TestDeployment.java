@@ -4,6 +4,7 @@ import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Kafka;
 import io.pinwatch.system.Program;
 import io.pinwatch.system.Service;
+import io.pinwatch.testing.LocalPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
 
@@ -27,6 +29,7 @@ final class TestDeployment implements AutoCloseable {
   private final List<FaultTarget> parts = new ArrayList<>();
   private final List<Service> services = new ArrayList<>();
   private BrokerCluster brokers;
+  private LocalPostgres database;
   private FaultTarget ingest;
 
   TestDeployment(Path folder) throws IOException {
@@ -34,7 +37,9 @@ final class TestDeployment implements AutoCloseable {
     this.disk = new SmallDisk(folder);
   }
 
-  void start(long seed, int brokerCount, int replicas, long watchedPid) throws IOException {
+  void start(long seed, int brokerCount, int replicas, long watchedPid, boolean sharedDatabase)
+      throws IOException, InterruptedException {
+    database = sharedDatabase ? new LocalPostgres() : null;
     brokers = new BrokerCluster(folder, brokerCount);
     parts.addAll(brokers.parts());
     brokers.awaitAll();
@@ -80,6 +85,7 @@ final class TestDeployment implements AutoCloseable {
     environment.put("PINWATCH_COMMIT_INTERVAL", COMMIT_INTERVALS.getFirst());
     // Low, so that catching up is rationed as on a large cluster.
     environment.put("PINWATCH_CATCH_UP_RATE", "200");
+    database().ifPresent(shared -> environment.put("PINWATCH_DATABASE_URL", shared.url()));
     var service = new Service(home, kind, TOKEN, environment);
     services.add(service);
     parts.add(new FaultTarget(home, service.program(), () -> service.start(changes.get())));
@@ -96,6 +102,11 @@ final class TestDeployment implements AutoCloseable {
 
   FaultTarget ingest() {
     return ingest;
+  }
+
+  /** Empty where each replica has an embedded one. */
+  Optional<LocalPostgres> database() {
+    return Optional.ofNullable(database);
   }
 
   SmallDisk disk() {
@@ -123,8 +134,11 @@ final class TestDeployment implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException, InterruptedException {
     parts.forEach(FaultTarget::close);
     disk.close();
+    if (database != null) {
+      database.close();
+    }
   }
 }

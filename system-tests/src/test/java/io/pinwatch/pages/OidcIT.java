@@ -155,7 +155,7 @@ class OidcIT {
   }
 
   @Test
-  void aReportIsListedForOperatorsAndOpensForWhoeverHasItsId() {
+  void aReportIsListedForItsUploaderAndOpensForWhoeverHasItsId() {
     byte[] file = RunJson.bytes(List.of(analysis.site().awaitEnd("adas-job")));
     HttpEndpoint ada = as("ada");
 
@@ -163,7 +163,12 @@ class OidcIT {
 
     as("bob").awaitEnd(id);
     assertThat(ada.get("/compare?report=" + id).statusCode()).isEqualTo(200);
-    assertThat(ada.json("/api/v1/jobs?job=report-").getInteger("total")).isZero();
+    HttpEndpoint.eventually()
+        .until(() -> ada.json("/api/v1/jobs?job=report-").getInteger("total") == 1);
+    assertThat(as("bob").json("/api/v1/jobs?job=report-").getInteger("total")).isZero();
+    assertThat(ada.json("/api/v1/waste").getJsonArray("rows"))
+        .singleElement()
+        .matches(row -> ((JsonObject) row).getString("key").equals("ada"));
     assertThat(as("eve", "staff").json("/api/v1/jobs?job=report-").getInteger("total")).isOne();
     refused(ada.post(REPORTS, file), 404, "ingest service");
   }

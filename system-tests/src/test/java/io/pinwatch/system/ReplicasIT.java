@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.frame.Frames;
+import io.pinwatch.testing.LocalPostgres;
 import io.pinwatch.testing.Needs;
 import io.pinwatch.testing.SimulatedNode;
 import io.vertx.core.json.JsonObject;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Two replicas each of the analysis and the alert service, which fail one after another while badly
- * placed jobs run. The replicas of the analysis talk over TLS.
+ * placed jobs run. The replicas of the analysis talk over TLS, and share a PostgreSQL.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ReplicasIT {
@@ -49,6 +50,7 @@ class ReplicasIT {
 
   @TempDir static Path folder;
   private static Kafka kafka;
+  private static LocalPostgres database;
   private static NotifyingAlertmanager pager;
   private static Service ingest;
   private static List<Service> analyses;
@@ -57,6 +59,7 @@ class ReplicasIT {
   @BeforeAll
   static void start() throws Exception {
     kafka = Kafka.start(folder);
+    database = new LocalPostgres("fsync=off");
     pager = new NotifyingAlertmanager(folder);
     run(
         Needs.program("openssl")
@@ -85,6 +88,7 @@ class ReplicasIT {
     all().forEach(Service::close);
     pager.close();
     kafka.close();
+    database.close();
   }
 
   @Test
@@ -103,7 +107,7 @@ class ReplicasIT {
       assertThat(site.get("/jobs/wide").body()).contains("<title>wide");
       assertThat(site.get("/download/pinwatch.json?job=wide").body()).contains(WIDE_NODES);
       assertThat(site.get("/api/v1/jobs/nobody").statusCode()).isEqualTo(404);
-      byte[] question = "{\"@type\":\"Stints\",\"keys\":[]}".getBytes(UTF_8);
+      byte[] question = "{\"@type\":\"JobsOnNodes\",\"keys\":[]}".getBytes(UTF_8);
       assertThat(site.post("/replicas/v1/questions", question).statusCode()).isEqualTo(200);
       assertThat(site.withToken("frames").post("/replicas/v1/questions", question).statusCode())
           .isEqualTo(403);
@@ -119,7 +123,7 @@ class ReplicasIT {
 
     sleeper.program().signal("STOP");
     int end = end(FIRST_TO_END);
-    awaitWholeList(other);
+    assertWholeList(other);
     FIRST_TO_END.forEach(other::awaitEnd);
     int seen = SECOND.get();
     eventually().until(() -> SECOND.get() > seen + 2 && isSaved(FIRST_TO_END));
@@ -137,7 +141,7 @@ class ReplicasIT {
     int end = end(NEXT_TO_END);
 
     HttpEndpoint survivor = analyses.getFirst().site();
-    awaitWholeList(survivor);
+    assertWholeList(survivor);
     assertEnded(NEXT_TO_END, end, survivor);
     survivor.awaitJob("wide", run -> run.nodes().size() == WIDE_NODES.size());
     // The replica that raised some of these alerts is gone.
@@ -160,6 +164,43 @@ class ReplicasIT {
 
   @Test
   @Order(5)
+  void alertsGoOnWithoutTheDatabaseAndALostOneIsRebuilt() throws Exception {
+    HttpEndpoint site = analyses.getFirst().site();
+    database.signal("STOP");
+    int from = SECOND.get();
+    NODES.put(
+        "meanwhile",
+        new SimulatedNode("node-meanwhile", 4).runs("meanwhile", "eve", 4, 1, from, FOREVER));
+
+    eventually().until(() -> pager.of("meanwhile").contains("firing"));
+    database.kill();
+    HttpResponse<String> refusal = site.get("/api/v1/jobs");
+    assertThat(refusal.statusCode()).isEqualTo(503);
+    assertThat(refusal.headers().firstValue("Retry-After")).isPresent();
+    assertThat(site.get("/q/health/ready").statusCode()).isEqualTo(200);
+    assertThat(site.job("meanwhile").orElseThrow().findings()).isNotEmpty();
+    int last = SECOND.get() + 2;
+    NODES.put(
+        "meanwhile",
+        new SimulatedNode("node-meanwhile", 4).runs("meanwhile", "eve", 4, 1, from, last));
+    site.awaitEnd("meanwhile");
+    database.start();
+    database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertThat(site.json("/api/v1/jobs").getInteger("total")).isEqualTo(JOBS + 2);
+              assertThat(
+                      site.json("/api/v1/waste?key=eve")
+                          .getJsonObject("total")
+                          .getDouble("cpu_seconds"))
+                  .isEqualTo(last - from);
+            });
+  }
+
+  @Test
+  @Order(6)
   void aReplicaWhoseNameWasTakenJoinsAgain() {
     try (Service analysisTwin =
             service(
@@ -189,7 +230,7 @@ class ReplicasIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void afterARestartOfTheLastAlertReplicaEveryFindingHasPagedOnce() {
     alerts.getFirst().crashAndRestart(Map.of());
     eventually()
@@ -206,23 +247,10 @@ class ReplicasIT {
     assertThat(pager.of("old")).isEmpty();
   }
 
-  /**
-   * Until then, every answer is a refusal that says when to ask again, and the replica is ready.
-   */
-  private static void awaitWholeList(HttpEndpoint site) {
-    eventually()
-        .until(
-            () -> {
-              assertThat(site.get("/q/health/ready").statusCode()).isEqualTo(200);
-              HttpResponse<String> answer = site.get("/api/v1/jobs");
-              if (answer.statusCode() != 200) {
-                assertThat(answer.statusCode()).isEqualTo(503);
-                assertThat(answer.headers().firstValue("Retry-After")).isPresent();
-                return false;
-              }
-              assertThat(new JsonObject(answer.body()).getJsonArray("jobs")).hasSize(JOBS);
-              return true;
-            });
+  /** The list needs no other replica, so it is whole at once. */
+  private static void assertWholeList(HttpEndpoint site) {
+    assertThat(site.get("/q/health/ready").statusCode()).isEqualTo(200);
+    assertThat(site.json("/api/v1/jobs").getJsonArray("jobs")).hasSize(JOBS);
   }
 
   private static void awaitShared(List<Service> replicas, String series, int count) {
@@ -315,12 +343,20 @@ class ReplicasIT {
     var environment = new HashMap<>(kafka.environment());
     environment.putAll(
         Map.of(
-            "PINWATCH_FRAME_TOKEN", "frames",
-            "PINWATCH_READ_TOKEN", "reading",
-            "PINWATCH_PARTITIONS", "4",
-            "PINWATCH_REPLICA", replica,
-            "KAFKA_SESSION_TIMEOUT_MS", "6000",
-            "PINWATCH_ALERTMANAGER", pager.url()));
+            "PINWATCH_FRAME_TOKEN",
+            "frames",
+            "PINWATCH_READ_TOKEN",
+            "reading",
+            "PINWATCH_PARTITIONS",
+            "4",
+            "PINWATCH_DATABASE_URL",
+            database.url(),
+            "PINWATCH_REPLICA",
+            replica,
+            "KAFKA_SESSION_TIMEOUT_MS",
+            "6000",
+            "PINWATCH_ALERTMANAGER",
+            pager.url()));
     environment.putAll(own);
     return new Service(folder, name, name.equals("ingest") ? "frames" : "reading", environment);
   }

@@ -88,7 +88,11 @@ class ServicesIT {
         .until(() -> alert.site().series("pinwatch_finding_active", label, "oversub").size() == 1);
     assertThat(alert.site().series("pinwatch_job_cpu_seconds_total", label)).hasSize(1);
     JsonObject listed =
-        analysis.site().json("/api/v1/jobs?node=n2").getJsonArray("jobs").getJsonObject(0);
+        eventually()
+            .until(
+                () -> analysis.site().json("/api/v1/jobs?node=n2").getJsonArray("jobs"),
+                jobs -> !jobs.isEmpty())
+            .getJsonObject(0);
     assertThat(listed.getString("id")).isEqualTo(id);
     assertThat(listed.getString("state")).isEqualTo("running");
 
@@ -159,6 +163,8 @@ class ServicesIT {
     refused(analysis.site().withToken("frames").get("/api/v1/jobs"), 403, "not allowed");
     refused(analysis.site().get("/api/v1/jobs/nobody"), 404, "no job");
     refused(analysis.site().get("/api/v1/jobs?limit=0"), 400, "limit");
+    refused(analysis.site().get("/api/v1/jobs?acount=x"), 400, "no parameter acount");
+    refused(analysis.site().get("/api/v1/waste?by=colour"), 400, "by must be one of");
   }
 
   @Test
@@ -188,7 +194,24 @@ class ServicesIT {
       assertThat(run.metrics().cpuSeconds()).isEqualTo(2);
       assertThat(run.nodes()).singleElement().matches(each -> each.metrics().threads() == 2);
     }
-    assertThat(analysis.site().json("/api/v1/jobs?user=crash").getInteger("total")).isEqualTo(30);
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertThat(
+                      analysis
+                          .site()
+                          .json("/api/v1/jobs?user=crash&state=ended")
+                          .getInteger("total"))
+                  .isEqualTo(30);
+              assertThat(
+                      analysis
+                          .site()
+                          .json("/api/v1/waste?key=crash")
+                          .getJsonObject("total")
+                          .getMap())
+                  .containsEntry("jobs", 30)
+                  .containsEntry("cpu_seconds", 60.0);
+            });
     eventually()
         .until(
             () ->

@@ -2,6 +2,7 @@ package io.pinwatch.system;
 
 import static io.pinwatch.system.HttpEndpoint.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Finding;
@@ -9,6 +10,7 @@ import io.pinwatch.run.Kind;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.Needs;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -45,8 +47,9 @@ class UpIT {
       assertThat(reader.series("pinwatch_finding_active", "demo-stacked")).isNotEmpty();
       eventually().until(() -> demo.output().contains("demo-hopping: migration (rebinding)"));
       eventually().until(() -> demo.output().contains("demo-uneven: imbalance (threads)"));
-      assertThat(reader.json("/api/v1/jobs?job=demo-").getInteger("total"))
-          .isEqualTo(reader.json("/api/v1/jobs").getInteger("total"));
+      assertThat(reader.json("/api/v1/jobs").getJsonArray("jobs"))
+          .isNotEmpty()
+          .allMatch(job -> ((JsonObject) job).getString("id").startsWith("demo-"));
 
       List<ProcessHandle> workloads = demo.process().descendants().toList();
       assertThat(demo.stop()).isZero();
@@ -71,6 +74,8 @@ class UpIT {
 
       up.start();
       assertThat(up.site().json("/api/v1/jobs?q=stacked").getInteger("total")).isEqualTo(2);
+      assertThat(up.site().json("/api/v1/waste").getJsonObject("total").getDouble("cpu_seconds"))
+          .isCloseTo(run.metrics().cpuSeconds(), within(0.1));
       assertThat(up.site().job("stacked").orElseThrow().nodes())
           .extracting(Node::metrics)
           .containsExactly(run.nodes().getFirst().metrics());

@@ -12,10 +12,8 @@ import java.util.function.ToIntFunction;
 final class Answer<T> {
   private static final long REPLAY = Duration.ofMinutes(1).toMillis();
 
-  private record Place(Topic topic, int partition) {}
-
   private final Question<T> question;
-  private final Map<Place, PartitionResult<T>> shares = new HashMap<>();
+  private final Map<Integer, PartitionResult<T>> shares = new HashMap<>();
 
   Answer(Question<T> question) {
     this.question = question;
@@ -29,7 +27,7 @@ final class Answer<T> {
   void add(List<PartitionResult<T>> more) {
     for (PartitionResult<T> share : more) {
       shares.merge(
-          new Place(share.topic(), share.partition()),
+          share.partition(),
           share,
           (one, other) -> one.heldMillis() <= other.heldMillis() ? one : other);
     }
@@ -37,7 +35,7 @@ final class Answer<T> {
 
   boolean isWhole(ToIntFunction<Topic> partitions) {
     return question.settledBy(items().size())
-        || shares.size() == question.topics().stream().mapToInt(partitions).sum();
+        || shares.size() == partitions.applyAsInt(question.topic());
   }
 
   /** Whether a partition has just moved, and may still read what came after its last save. */

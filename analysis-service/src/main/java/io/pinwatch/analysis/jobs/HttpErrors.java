@@ -18,10 +18,16 @@ public final class HttpErrors {
   }
 
   static WebApplicationException notReady() {
+    return unavailable("part of the analysis is loading its state or does not answer");
+  }
+
+  static WebApplicationException noDatabase() {
+    return unavailable("the history's database does not answer in time");
+  }
+
+  private static WebApplicationException unavailable(String reason) {
     return new WebApplicationException(
-        text(503, "part of the analysis is loading its state or does not answer; try again")
-            .header(HttpHeaders.RETRY_AFTER, 2)
-            .build());
+        text(503, reason + "; try again").header(HttpHeaders.RETRY_AFTER, 2).build());
   }
 
   private static Response.ResponseBuilder text(int status, String reason) {

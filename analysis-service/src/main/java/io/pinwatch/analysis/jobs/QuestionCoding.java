@@ -15,7 +15,6 @@ import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
-import io.pinwatch.wire.JobStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -53,7 +52,7 @@ final class QuestionCoding {
   private static SimpleModule storedForms() {
     Thresholds limits = Thresholds.from(System::getenv);
     var forms = new SimpleModule();
-    add(forms, JobStatus.class, JobStatus::toByteArray, JobStatus::parseFrom);
+
     add(forms, JobTracker.class, JobTracker::toBytes, bytes -> JobTracker.parse(bytes, limits));
     add(forms, JobOnNode.class, JobOnNode::toBytes, JobOnNode::parse);
     add(

@@ -1,8 +1,8 @@
 package io.pinwatch.analysis.pages;
 
-import io.pinwatch.analysis.jobs.JobPage;
-import io.pinwatch.analysis.jobs.JobQuery;
+import io.pinwatch.analysis.history.JobQuery;
 import io.pinwatch.analysis.jobs.Jobs;
+import io.pinwatch.analysis.jobs.Parameters;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.RunLabels;
 import io.pinwatch.report.html.ClusterPage;
@@ -17,9 +17,11 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
+import jakarta.ws.rs.core.UriInfo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -49,28 +51,15 @@ public class Pages {
   }
 
   @GET
-  public Response cluster(
-      @QueryParam("q") @DefaultValue("") String search,
-      @QueryParam("offset") @DefaultValue("0") String offsetText) {
-    if (!offsetText.matches("\\d{1,9}")) {
-      throw Html.refusal(400, "Bad address", "The offset must be a whole number, 0 or more.");
+  public Response cluster(@Context UriInfo request) {
+    var given = new Parameters(request.getQueryParameters(), System.currentTimeMillis());
+    JobQuery query;
+    try {
+      query = given.jobQuery(ClusterPage.ROWS);
+    } catch (IllegalArgumentException e) {
+      throw Html.refusal(400, "Bad address", "In the address, " + e.getMessage() + ".");
     }
-    int offset = Integer.parseInt(offsetText);
-    JobPage found = jobs.search(JobQuery.of(search, offset, ClusterPage.ROWS));
-    List<ClusterPage.Row> rows =
-        found.rows().stream()
-            .map(
-                row ->
-                    new ClusterPage.Row(
-                        row.job(),
-                        Objects.requireNonNullElse(row.program(), ""),
-                        row.uploaded(),
-                        row.wastedCoreSeconds(),
-                        row.metrics(),
-                        row.findings()))
-            .toList();
-    return Html.page(
-        new ClusterPage(rows, search, offset, found.total(), found.listedSince()).bytes());
+    return Html.page(new ClusterPage(jobs.search(query), given.text("q"), given.filters()).bytes());
   }
 
   @GET

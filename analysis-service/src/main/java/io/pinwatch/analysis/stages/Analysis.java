@@ -2,29 +2,23 @@ package io.pinwatch.analysis.stages;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pinwatch.findings.Thresholds;
-import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
+import io.pinwatch.service.access.Viewer;
 import io.pinwatch.service.topics.Topic;
-import io.pinwatch.wire.JobStatus;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.streams.Topology;
 
 /**
  * The three stages as a topology, and what they know on the partitions that run in this process.
  *
  * <pre>
- * frames -- nodes -- summaries -- jobs -- statuses
+ * frames -- nodes -- summaries -- jobs -- statuses, job records
  * reports ---------------------- reports --/
  * </pre>
  */
@@ -33,22 +27,14 @@ public final class Analysis {
   private final StageRunner<JobStage> jobs;
   private final StageRunner<ReportStage> reports;
 
-  /** A run's last status, under the run's key. */
-  public record Listed(String key, JobStatus status, double waste) {}
-
-  /** A run without its threads, and the id that it goes by. */
-  public record Tracked(String id, String runId, JobTracker tracker) {}
-
-  /** Each partition keeps so many runs in its part of the job list. */
-  public Analysis(Thresholds thresholds, int listedRuns, MeterRegistry meters) {
+  /** A running job is lost when no summary of it has come for the given time. */
+  public Analysis(Thresholds thresholds, Duration lostAfter, MeterRegistry meters) {
     nodes =
         new StageRunner<>("nodes", Topic.FRAMES, task -> new NodeStage(task, thresholds), meters);
     jobs =
         new StageRunner<>(
-            "jobs", Topic.SUMMARIES, task -> new JobStage(task, thresholds, listedRuns), meters);
-    reports =
-        new StageRunner<>(
-            "reports", Topic.REPORTS, task -> new ReportStage(task, listedRuns), meters);
+            "jobs", Topic.SUMMARIES, task -> new JobStage(task, thresholds, lostAfter), meters);
+    reports = new StageRunner<>("reports", Topic.REPORTS, ReportStage::new, meters);
   }
 
   public Topology topology(Function<Topic, String> names, Duration history) {
@@ -65,37 +51,8 @@ public final class Analysis {
         .toList();
   }
 
-  /** One digest of each partition's listings, and of the time since which they are complete. */
-  public <T> List<PartitionResult<T>> listings(BiFunction<Collection<Listing>, Long, T> digest) {
-    return askRunLists(runList -> Stream.of(digest.apply(runList.all(), runList.listedSince())));
-  }
-
-  public List<PartitionResult<Listed>> statuses(List<String> keys) {
-    return askRunLists(
-        runList ->
-            keys.stream()
-                .map(runList::listed)
-                .filter(Objects::nonNull)
-                .flatMap(
-                    run ->
-                        runList
-                            .status(run)
-                            .map(status -> new Listed(run.key(), status, run.waste()))
-                            .stream()));
-  }
-
-  public List<PartitionResult<Tracked>> tracked(String id, Predicate<Listing> visible) {
-    return jobs.ask(
-        stage ->
-            stage
-                .find(id)
-                .filter(visible)
-                .flatMap(
-                    run ->
-                        stage
-                            .tracker(run)
-                            .map(tracker -> new Tracked(run.id(), run.key(), tracker)))
-                .stream());
+  public List<PartitionResult<TrackedRun>> tracked(String id, Viewer viewer) {
+    return jobs.ask(stage -> stage.find(id, viewer).stream());
   }
 
   public List<PartitionResult<JobOnNode>> jobsOnNodes(List<String> keys) {
@@ -113,12 +70,5 @@ public final class Analysis {
                 .mapToObj(i -> stage.run(upload.jobId(i)))
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow));
-  }
-
-  private <T> List<PartitionResult<T>> askRunLists(Function<RunList, Stream<T>> query) {
-    return Stream.concat(
-            jobs.ask(stage -> query.apply(stage.runList())).stream(),
-            reports.ask(stage -> query.apply(stage.runList())).stream())
-        .toList();
   }
 }

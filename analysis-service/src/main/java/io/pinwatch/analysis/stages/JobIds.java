@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /**
  * A job asks for an id, such as {@code 4711}, which only one run can hold at a time. Every run also
- * has a qualified id for good, such as {@code 4711~3f9a0c52be17}.
+ * has a run id for good, such as {@code 4711~3f9a0c52be17}.
  */
 final class JobIds {
   private static final int DIGITS = 12;
@@ -17,13 +17,9 @@ final class JobIds {
 
   private JobIds() {}
 
-  static String qualified(String asked, String firstJobOnNode) {
+  static String runId(String asked, String firstJobOnNode) {
     long digest = UUID.nameUUIDFromBytes(firstJobOnNode.getBytes(UTF_8)).getLeastSignificantBits();
-    return qualifiedStart(asked) + HexFormat.of().toHexDigits(digest, DIGITS);
-  }
-
-  static String qualifiedStart(String asked) {
-    return asked + "~";
+    return asked + "~" + HexFormat.of().toHexDigits(digest, DIGITS);
   }
 
   /** No job may pose as an upload or as another's run, nor have an id that no URL can name. */

@@ -1,13 +1,23 @@
 package io.pinwatch.analysis.jobs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.pinwatch.analysis.history.JobQuery;
+import io.pinwatch.analysis.history.WasteQuery;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
+import io.pinwatch.history.Dimension;
+import io.pinwatch.history.JobPage;
+import io.pinwatch.history.ListedJob;
+import io.pinwatch.history.WasteRow;
+import io.pinwatch.report.json.JsonReader;
+import io.pinwatch.report.json.JsonWriter;
 import io.pinwatch.report.read.PackedRuns;
+import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
@@ -16,6 +26,7 @@ import io.pinwatch.service.access.Viewer;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.Scheduler;
 import jakarta.ws.rs.WebApplicationException;
 import java.io.IOException;
@@ -27,6 +38,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -41,13 +53,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** The whole topology, with its real stores, asked as the API asks it. */
 class JobsTest {
   private static final Instant BOOT = Instant.parse("2026-01-01T00:00:00Z");
-  private static final int LISTED = 10;
+  private static final Duration LOST_AFTER = Duration.ofMinutes(5);
 
   private final Analysis analysis =
-      new Analysis(Thresholds.DEFAULTS, LISTED, new SimpleMeterRegistry());
+      new Analysis(Thresholds.DEFAULTS, LOST_AFTER, new SimpleMeterRegistry());
   private Instant now = BOOT;
   private Viewer viewer = Viewer.OPERATOR;
-  private final Jobs jobs = jobsOn(new Replicas(analysis, _ -> {}, _ -> 1));
+  private TestHistory history;
+  private Jobs jobs;
   private TopologyTestDriver driver;
 
   @BeforeEach
@@ -56,6 +69,8 @@ class JobsTest {
     settings.put("state.dir", state.toString());
     driver =
         new TopologyTestDriver(analysis.topology(Topic::name, Duration.ofDays(30)), settings, BOOT);
+    history = new TestHistory(state, () -> driver, () -> now);
+    jobs = jobsOn(new Replicas(analysis, _ -> {}, _ -> 1));
   }
 
   @AfterEach
@@ -211,12 +226,10 @@ class JobsTest {
 
     assertThat(ids("")).containsExactly("worst", "bad", "fine", "over");
     assertThat(ids(JobQuery.of("", 1, 2))).containsExactly("bad", "fine");
-    assertThat(jobs.search(JobQuery.of("", 9, 2))).isEqualTo(new JobPage(List.of(), 4, null));
+    assertThat(jobs.search(JobQuery.of("", 9, 2)))
+        .isEqualTo(new JobPage(List.of(), 4, false, 9, 2, false));
     assertThat(ids("WOR")).containsExactly("worst");
     assertThat(ids("n2")).containsExactly("bad");
-    assertThat(ids(new JobQuery("", "", "bob", "", Job.State.ENDED, 0, 9))).containsExactly("over");
-    assertThat(ids(new JobQuery("", "a", "", "n2", null, 0, 9))).containsExactly("bad");
-    assertThat(ids(new JobQuery("", "", "", "n", null, 0, 9))).isEmpty();
   }
 
   @Test
@@ -227,6 +240,7 @@ class JobsTest {
     driver.advanceWallClockTime(Duration.ofDays(30).minusMinutes(5));
     assertThat(ids("")).hasSize(2);
     driver.advanceWallClockTime(Duration.ofHours(2));
+    now = BOOT.plus(Duration.ofDays(31));
     assertThat(ids("")).isEmpty();
     assertThat(jobs.run("j")).isEmpty();
     for (String store : List.of("nodes", "jobs", "reports")) {
@@ -237,44 +251,149 @@ class JobsTest {
   }
 
   @Test
-  void aFullListLetsGoOfTheJobsThatEndedFirstAndTheyStillOpen() {
-    crowdTheList();
+  void aRunIdNamesOneRunForGoodAndAnIdThePersonsOwn() {
+    SimulatedNode node = node("a").runs("j", "ada", 4, 4, 1, 4).runs("j", "bob", 2, 2, 6, 20);
+    play(0, 3, node);
+    String link = run("j").job().permanentId();
+    assertThat(row().job().permanentId()).isEqualTo(link).startsWith("j~");
+    play(4, 8, node);
 
-    assertThat(ids(""))
-        .containsExactly("old", "j29", "j28", "j27", "j26", "j25", "j24", "j23", "j22");
-    assertThat(withoutPartitions().search(JobQuery.of("", 0, 1)).listedSince())
-        .isEqualTo(run("j21").job().sampledAt() + 1);
-    assertThat(run("j0").metrics().cpuSeconds()).isEqualTo(4);
-    assertThat(jobs.run("j")).isEmpty();
+    assertThat(run("j").job().user()).isEqualTo("bob");
+    assertThat(run(link).job().user()).isEqualTo("ada");
+    viewer = new Viewer(false, "ada", Set.of());
+    assertThat(run("j")).isEqualTo(run(link));
+    assertThat(ids("")).containsExactly(link);
     viewer = new Viewer(false, "bob", Set.of());
-    assertThat(jobs.run("j0")).isEmpty();
+    assertThat(jobs.run(link)).isEmpty();
   }
 
   @Test
-  void aJobThatHasLeftTheListIsNotDoubledByAReplayAndYieldsItsId() {
-    SimulatedNode node = crowdTheList();
+  void anIdThatIsUsedOftenKeepsItsRunningJobWhole() {
+    play(0, 1, node("a").runs("j", "ada", 1, 1, 0, 999));
+    SimulatedNode busy = node("busy");
+    IntStream.range(0, 110).forEach(i -> busy.runs("j", "bob", 1, 1, 2 * i + 1, 2 * i + 2));
+    play(0, 222, busy);
+    play(222, 223, node("b").runs("j", "ada", 1, 1, 222, 999));
 
-    play(0, 4, node);
-    assertThat(ids("j0~")).isEmpty();
-    assertThat(run("j0").metrics().cpuSeconds()).isEqualTo(4);
-
-    play(200, 203, node("b").runs("j0", "ada", 1, 1, 201, 999));
-    String former = ids("j0~").getFirst();
-    driver.advanceWallClockTime(Duration.ofMinutes(1));
-    assertThat(ids("j0")).containsExactly("j0");
-    assertThat(run("j0").metrics().threads()).isOne();
-    assertThat(run(former).job().id()).isEqualTo(former);
-    assertThat(run(former).metrics().threads()).isEqualTo(2);
+    assertThat(ids("ada")).containsExactly("j");
+    assertThat(run("j").nodes()).hasSize(2);
   }
 
-  /** Thirty jobs end one after another, while the oldest of all has fallen silent. */
-  private SimulatedNode crowdTheList() {
-    play(0, 1, node("dead").runs("old", "ada", 1, 1, 0, 999));
-    SimulatedNode node = node("a");
-    IntStream.range(0, 30).forEach(i -> node.runs("j" + i, "ada", 2, 2, 3 * i + 1, 3 * i + 3));
-    play(0, 91, node);
-    driver.advanceWallClockTime(Duration.ofMinutes(1));
-    return node;
+  @Test
+  void aJobWhoseLastNodeIsGoneIsLostAndItsFindingsClose() throws IOException {
+    SimulatedNode survivor = node("a").runs("j", "ada", 4, 1, 1, 400);
+    play(0, 15, survivor, node("failed").runs("j", "ada", 4, 1, 1, 999));
+    for (int second = 16; second < 400; second += 2) {
+      play(second, second + 1, survivor);
+      pass(Duration.ofSeconds(2));
+    }
+    assertThat(row().job().state()).isEqualTo(Job.State.RUNNING);
+    play(400, 402, survivor);
+    output(Topic.STATUSES);
+
+    pass(LOST_AFTER.plusSeconds(4));
+
+    assertThat(row().job())
+        .isEqualTo(run("j").job())
+        .extracting(Job::state, Job::silentNodes)
+        .containsExactly(Job.State.LOST, 1);
+    assertThat(row().findings())
+        .isEqualTo(run("j").findings())
+        .isNotEmpty()
+        .allMatch(finding -> finding.closedSeconds() != null);
+    assertThat(JobStatus.parseFrom(output(Topic.STATUSES).getLast().value()).getLost()).isTrue();
+  }
+
+  @Test
+  void anOutageLeavesNoTraceInAJob() {
+    SimulatedNode node = node("a").runs("j", "ada", 4, 1, 1, 40);
+    play(0, 15, node);
+    pass(LOST_AFTER.plusSeconds(4));
+    assertThat(row().job().state()).isEqualTo(Job.State.LOST);
+    play(0, 15, node);
+
+    play(16, 30, node);
+    assertThat(row().job().state()).isEqualTo(Job.State.RUNNING);
+    assertThat(row().findings()).singleElement().extracting(Finding::closedSeconds).isNull();
+    play(31, 41, node);
+    assertThat(row().job().state()).isEqualTo(Job.State.ENDED);
+    assertThat(ids("")).containsExactly("j");
+    WasteRow total = jobs.waste(new WasteQuery(Dimension.USER, null, 0, Long.MAX_VALUE, 9)).total();
+    assertThat(total.cpuSeconds()).isEqualTo(39).isEqualTo(run("j").metrics().cpuSeconds());
+  }
+
+  @Test
+  void lateFramesFillInAJobThatStaysLost() {
+    play(0, 9, node("failed").runs("j", "ada", 1, 1, 1, 999));
+    pass(LOST_AFTER.plusSeconds(4));
+    SimulatedNode late = node("late").runs("j", "ada", 2, 2, 1, 9);
+    play(400, 400, late);
+    play(1, 10, late);
+
+    assertThat(row().job().state()).isEqualTo(Job.State.LOST);
+    assertThat(row().metrics().cpuSeconds()).isEqualTo(8 + 2 * 8);
+  }
+
+  @Test
+  void aPauseOfTheAnalysisIsNoSilence() {
+    play(0, 9, node("a").runs("j", "ada", 1, 1, 1, 999));
+    pass(Duration.ofSeconds(20));
+
+    driver.advanceWallClockTime(Duration.ofHours(1));
+
+    assertThat(row().job().state()).isEqualTo(Job.State.RUNNING);
+  }
+
+  @Test
+  void framesThatChangeOnlyFiguresSendNoRecord() {
+    play(0, 60, node("a").runs("j", "ada", 4, 4, 1, 50));
+    history.catchUp();
+
+    assertThat(history.records).hasSize(2);
+  }
+
+  @Test
+  void anArraysElementOpensByTheIdThatSlurmPrints() {
+    var frame = node("a").runs("4714", "ada", 1, 1, 0, 9).frame(1).toBuilder();
+    frame.getJobsBuilder(0).getDetailsBuilder().setArrayId("4711").setArrayIndex("3");
+    send(Topic.FRAMES, "a", Frames.encode(frame.build()), 1);
+
+    assertThat(run("4711_3").job().id()).isEqualTo("4714");
+    assertThat(jobs.run("4711_4")).isEmpty();
+    viewer = new Viewer(false, "bob", Set.of());
+    assertThat(jobs.run("4711_3")).isEmpty();
+  }
+
+  @Test
+  void anUploadIsListedForItsUploadersWithTheFiguresOfItsFile() throws IOException {
+    play(0, 15, node("a").runs("j", "eve", 4, 1, 1, 14));
+    // Without its threads, it cannot be measured a second time.
+    Run saved = run("j").withNodes(List.of());
+    String id = uploadAs("ada", saved).jobId(0);
+    uploadAs("bob", saved);
+
+    for (String user : List.of("ada", "bob")) {
+      viewer = new Viewer(false, user, Set.of());
+      assertThat(ids("nbody")).containsExactly(id);
+      assertThat(row().metrics()).isEqualTo(saved.metrics()).isEqualTo(run(id).metrics());
+      assertThat(row().findings()).isNotEmpty().isEqualTo(run(id).findings());
+      assertThat(row().job())
+          .isEqualTo(run(id).job())
+          .extracting(Job::user, Job::file)
+          .containsExactly("ada", "nbody.zip");
+    }
+    viewer = new Viewer(false, "eve", Set.of());
+    assertThat(ids("")).containsExactly("j");
+  }
+
+  @Test
+  void aPageOfTheListReadsBackFromItsJson() {
+    play(0, 15, node("a").runs("j", "ada", 4, 1, 1, 99));
+    JobPage page = jobs.search(JobQuery.of("", 0, 9));
+    byte[] json = JsonWriter.bytes(page);
+
+    assertThat(json).asString(UTF_8).startsWith("{\"jobs\":[{\"id\":\"j\",\"run_id\":\"j~");
+    assertThat(JsonReader.read("list", json, JobPage.class)).isEqualTo(page);
   }
 
   @Test
@@ -324,7 +443,7 @@ class JobsTest {
 
     for (Jobs replica : List.of(jobs, withoutPartitions())) {
       JobPage page = replica.search(JobQuery.of("", 0, 9));
-      assertThat(page.rows()).extracting(row -> row.job().id()).containsExactly("hers");
+      assertThat(page.jobs()).extracting(row -> row.job().id()).containsExactly("hers");
       assertThat(page.total()).isEqualTo(1);
       assertThat(replica.search(JobQuery.of("bob", 0, 9)).total()).isZero();
       assertThat(replica.run("hers")).isPresent();
@@ -351,19 +470,19 @@ class JobsTest {
     Jobs half = jobsOn(new Replicas(analysis, this::answerOverTheWire, _ -> 2));
 
     assertThat(half.run("j")).contains(run("j"));
-    assertThatThrownBy(() -> half.run("elsewhere")).hasMessageContaining("503");
-    assertThatThrownBy(() -> half.search(JobQuery.of("", 0, 9)))
+    assertThat(half.search(JobQuery.of("", 0, 9)).total()).isOne();
+    assertThatThrownBy(() -> half.run("elsewhere"))
         .isInstanceOfSatisfying(
             WebApplicationException.class,
             refusal -> assertThat(refusal.getResponse().getHeaders()).containsKey("Retry-After"));
   }
 
   private Jobs jobsOn(Replicas replicas) {
-    return new Jobs(replicas, () -> viewer, () -> now);
+    return new Jobs(replicas, history.history, () -> viewer, () -> now);
   }
 
   private Jobs withoutPartitions() {
-    var idle = new Analysis(Thresholds.DEFAULTS, LISTED, new SimpleMeterRegistry());
+    var idle = new Analysis(Thresholds.DEFAULTS, LOST_AFTER, new SimpleMeterRegistry());
     return jobsOn(new Replicas(idle, this::answerOverTheWire, _ -> 1));
   }
 
@@ -394,8 +513,14 @@ class JobsTest {
   }
 
   private UploadId upload(Run... runs) throws IOException {
-    byte[] event = PackedRuns.pack("upload", List.of(runs));
-    UploadId id = UploadId.of(event);
+    return uploadAs("", runs);
+  }
+
+  private UploadId uploadAs(String user, Run... runs) throws IOException {
+    UploadId id = UploadId.of(PackedRuns.pack("upload", List.of(runs)));
+    byte[] event =
+        PackedRuns.pack(
+            "upload", Stream.of(runs).map(run -> id.withOrigin(run, "nbody.zip", user)).toList());
     send(Topic.REPORTS, id.text(), event, 0);
     return id;
   }
@@ -415,8 +540,15 @@ class JobsTest {
         .readRecordsToList();
   }
 
-  private JobPage.Row row() {
-    return jobs.search(JobQuery.of("", 0, 1)).rows().getFirst();
+  private void pass(Duration time) {
+    for (long second = 0; second < time.toSeconds(); second += 2) {
+      driver.advanceWallClockTime(Duration.ofSeconds(2));
+    }
+  }
+
+  private ListedJob row() {
+    pass(Duration.ofSeconds(2));
+    return jobs.search(JobQuery.of("", 0, 1)).jobs().getFirst();
   }
 
   private Run run(String id) {
@@ -428,6 +560,7 @@ class JobsTest {
   }
 
   private List<String> ids(JobQuery query) {
-    return jobs.search(query).rows().stream().map(row -> row.job().id()).toList();
+    pass(Duration.ofSeconds(4));
+    return jobs.search(query).jobs().stream().map(row -> row.job().id()).toList();
   }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.pinwatch.analysis.history.JobQuery;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
@@ -81,10 +82,9 @@ class StoredStateTest {
 
   @TempDir Path state;
   private final Analysis analysis =
-      new Analysis(Thresholds.DEFAULTS, 100, new SimpleMeterRegistry());
-  private final Jobs jobs =
-      new Jobs(
-          new Replicas(analysis, _ -> {}, _ -> 1), () -> Viewer.OPERATOR, InstantSource.fixed(NOW));
+      new Analysis(Thresholds.DEFAULTS, Duration.ofMinutes(5), new SimpleMeterRegistry());
+  private TestHistory history;
+  private Jobs jobs;
   private TopologyTestDriver driver;
 
   private void start() {
@@ -92,6 +92,13 @@ class StoredStateTest {
     settings.putAll(Map.of("state.dir", state.toString(), "application.id", "analysis"));
     driver =
         new TopologyTestDriver(analysis.topology(Topic::name, Duration.ofDays(30)), settings, NOW);
+    history = new TestHistory(state, () -> driver, InstantSource.fixed(NOW));
+    jobs =
+        new Jobs(
+            new Replicas(analysis, _ -> {}, _ -> 1),
+            history.history,
+            () -> Viewer.OPERATOR,
+            InstantSource.fixed(NOW));
   }
 
   @AfterEach
@@ -116,7 +123,8 @@ class StoredStateTest {
     send(Topic.REPORTS, reports);
     save(file(Topic.REPORTS), reports);
     send(Topic.FRAMES, List.of(line("test/n2", "junk".getBytes(UTF_8), SECONDS)));
-    for (Topic topic : List.of(Topic.SUMMARIES, Topic.STATUSES, Topic.DEAD_LETTERS)) {
+    for (Topic topic :
+        List.of(Topic.SUMMARIES, Topic.STATUSES, Topic.JOB_RECORDS, Topic.DEAD_LETTERS)) {
       save(file(topic), output(topic));
     }
     for (String store : STORES) {
@@ -147,7 +155,8 @@ class StoredStateTest {
     List<Line> summaries = load(release, file(Topic.SUMMARIES));
     send(Topic.SUMMARIES, summaries);
 
-    StoredFormats.assertTotals(jobs.search(JobQuery.of("", 0, 1)).rows().getFirst().metrics());
+    driver.advanceWallClockTime(Duration.ofSeconds(2));
+    StoredFormats.assertTotals(jobs.search(JobQuery.of("", 0, 1)).jobs().getFirst().metrics());
     for (Line summary : summaries) {
       StoredFormats.assertAllFieldsKnown(NodeSummary.parseFrom(summary.value()));
     }
@@ -185,6 +194,10 @@ class StoredStateTest {
     assertWhole(jobs.run("sample").orElseThrow());
     assertWhole(jobs.run(UPLOAD.jobId(0)).orElseThrow());
     assertThat(analysis.nodesHeardSince(0)).hasSize(1);
+    driver.advanceWallClockTime(Duration.ofSeconds(2));
+    assertThat(jobs.search(JobQuery.of("n1", 0, 9)).jobs())
+        .hasSize(2)
+        .allSatisfy(row -> StoredFormats.assertTotals(row.metrics()));
     send(Topic.FRAMES, List.of(frame(SECONDS), frame(SECONDS + 1)));
     assertThat(jobs.search(JobQuery.of("", 0, 9)).total()).isEqualTo(2);
     assertThat(jobs.run("sample").orElseThrow().metrics().waitSeconds()).isEqualTo(20);

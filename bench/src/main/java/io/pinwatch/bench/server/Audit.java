@@ -32,7 +32,8 @@ record Audit(Cluster cluster, HttpEndpoint site) {
   }
 
   int count(String query) {
-    return site.json("/api/v1/jobs?limit=1&" + query).getInteger("total");
+    // The list counts only so far beyond its offset.
+    return site.json("/api/v1/jobs?offset=1000000000&" + query).getInteger("total");
   }
 
   /** Fails unless these jobs have their known totals, and findings just where they should. */

@@ -60,7 +60,14 @@ public final class Soak {
     var cluster = Cluster.ofSmallJobs(options.nodes(NODES, NODES), seconds, 5, 15);
     ResultPrinter.heading(
         "Soak: %,d jobs in %d s, each kept for %d s", cluster.jobs().size(), seconds, kept);
-    var settings = Map.of("PINWATCH_HISTORY", kept + "s", "PINWATCH_BACKLOG", kept + "s");
+    var settings =
+        Map.of(
+            "PINWATCH_HISTORY",
+            kept + "s",
+            "PINWATCH_BACKLOG",
+            kept + "s",
+            "PINWATCH_KEEP_TOTALS",
+            kept + "s");
     try (Recording recording = options.recordingOf(cluster);
         var alertmanager = Alertmanager.start(folder, HttpEndpoint.onFreePort(RunningUp.TOKEN));
         RunningUp up = options.up(folder, settings, "--alertmanager", alertmanager.site().url());

@@ -1,40 +1,56 @@
 package io.pinwatch.report.html;
 
-import io.pinwatch.run.Finding;
+import io.pinwatch.history.JobPage;
+import io.pinwatch.history.ListedJob;
 import io.pinwatch.run.Job;
-import io.pinwatch.run.Metrics;
-import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One page of the list of jobs.
  *
  * @param search what the reader searched for
- * @param offset how many jobs come before this page
- * @param total how many jobs the search finds
- * @param listedSince jobs that ended before this time may be missing; null if none are
+ * @param filters the address's other parameters that select jobs, such as {@code account}
  */
-public record ClusterPage(
-    List<Row> rows, String search, int offset, int total, @Nullable Long listedSince) {
+public record ClusterPage(JobPage list, String search, Map<String, String> filters) {
   public static final int ROWS = 50;
-
-  /** One job. Its program is empty when unknown. */
-  public record Row(
-      Job job,
-      String program,
-      boolean uploaded,
-      double wastedCoreSeconds,
-      Metrics metrics,
-      List<Finding> findings) {
-
-    public String owner() {
-
-      return job.user() != null ? job.user() : Objects.requireNonNullElse(job.namespace(), "");
-    }
-  }
 
   public byte[] bytes() {
     return Templates.render("cluster.jte", this);
+  }
+
+  /** The address of another page of the same list. */
+  public String from(int offset) {
+    return PageLinks.search(search, filters, offset);
+  }
+
+  public boolean isWholeList() {
+    return search.isBlank() && filters.isEmpty();
+  }
+
+  /** What a row calls its job. An upload's id says nothing to a person. */
+  public static String title(ListedJob row) {
+    Job job = row.job();
+    String element = job.id().equals(job.runId()) ? null : job.arrayElement();
+    return Objects.requireNonNullElse(row.uploaded() ? job.name() : element, job.id());
+  }
+
+  public static String subtitle(ListedJob row) {
+    Job job = row.job();
+    return joined(
+        Stream.of(job.name(), job.workload(), row.program(), job.file())
+            .filter(text -> !title(row).equals(text)));
+  }
+
+  public static String owner(ListedJob row) {
+    Job job = row.job();
+    return joined(Stream.of(job.user(), job.namespace(), job.account()));
+  }
+
+  private static String joined(Stream<@Nullable String> texts) {
+    return texts.filter(Objects::nonNull).distinct().collect(Collectors.joining(" · "));
   }
 }

@@ -5,6 +5,7 @@ import static io.pinwatch.run.Addresses.encoded;
 import io.pinwatch.run.Addresses;
 import io.pinwatch.run.Run;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -16,8 +17,11 @@ public final class PageLinks {
     return Addresses.ofJob(id);
   }
 
-  public static String search(String text, int offset) {
-    return "/?q=" + encoded(text) + "&offset=" + offset;
+  public static String search(String text, Map<String, String> filters, int offset) {
+    var address = new StringBuilder("/?q=" + encoded(text));
+    filters.forEach(
+        (name, value) -> address.append('&').append(name).append('=').append(encoded(value)));
+    return address + "&offset=" + offset;
   }
 
   /** The query that selects these runs of a server, for good. */

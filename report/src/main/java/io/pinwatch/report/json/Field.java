@@ -1,5 +1,7 @@
 package io.pinwatch.report.json;
 
+import io.pinwatch.history.ListedJob;
+import io.pinwatch.run.Job;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -21,6 +23,11 @@ record Field(String name, RecordComponent component, Method accessor) {
           return fields;
         }
       };
+
+  /** Whether the fields of its value stand in its place. */
+  boolean isInlined() {
+    return component.getDeclaringRecord() == ListedJob.class && component.getType() == Job.class;
+  }
 
   static List<Field> of(Class<?> record) {
     return FIELDS.get(record);

@@ -178,13 +178,19 @@ public final class JsonReader {
     expect(json.isExpectedStartObjectToken(), "an object");
     Shape shape = SHAPES.get(type);
     @Nullable Object[] values = new Object[shape.types.size()];
+    Shape inner = shape.inlined < 0 ? null : SHAPES.get((Class<?>) shape.types.get(shape.inlined));
+    @Nullable Object[] innerValues = inner == null ? values : new Object[inner.types.size()];
     Counters counters = Counters.NONE;
     String laterCause = null;
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       Integer at = shape.positions.get(name);
       ThreadCounter counter = at == null && shape.counters >= 0 ? COUNTERS.get(name) : null;
-      if (json.nextToken() == JsonToken.VALUE_NULL || (at == null && counter == null)) {
+      Integer innerAt = inner == null ? null : inner.positions.get(name);
+      if (json.nextToken() == JsonToken.VALUE_NULL
+          || (at == null && counter == null && innerAt == null)) {
         json.skipChildren();
+      } else if (inner != null && innerAt != null) {
+        innerValues[innerAt] = value(inner.types.get(innerAt));
       } else if (counter != null) {
         Object value = value(counter.unit == ThreadCounter.Unit.EVENTS ? Long.class : Double.class);
         counters = counters.with(counter, (Number) value);
@@ -195,6 +201,9 @@ public final class JsonReader {
         check(name, value);
         values[at] = value;
       }
+    }
+    if (inner != null) {
+      values[shape.inlined] = construct(inner, innerValues);
     }
     if (shape.counters >= 0) {
       values[shape.counters] = counters;
@@ -301,6 +310,9 @@ public final class JsonReader {
     final Constructor<?> constructor;
     final int counters;
 
+    /** The position of the field that is inlined, or -1. */
+    int inlined = -1;
+
     Shape(Class<?> type) {
       fields = Field.of(type);
       var parameters = new Class<?>[fields.size()];
@@ -309,6 +321,7 @@ public final class JsonReader {
         parameters[at] = component.getType();
         types.add(component.getGenericType());
         positions.put(fields.get(at).name(), at);
+        inlined = fields.get(at).isInlined() ? at : inlined;
         if (!component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
           required.add(at);
         }

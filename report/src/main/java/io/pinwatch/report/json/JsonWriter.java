@@ -31,7 +31,17 @@ public final class JsonWriter {
 
   /** Written even when empty, so that scripts can rely on them. */
   private static final Set<String> KEPT =
-      Set.of("runs", "jobs", "metrics", "rolling", "findings", "nodes", "processes", "threads");
+      Set.of(
+          "runs",
+          "jobs",
+          "rows",
+          "days",
+          "metrics",
+          "rolling",
+          "findings",
+          "nodes",
+          "processes",
+          "threads");
 
   private JsonWriter() {}
 
@@ -83,9 +93,16 @@ public final class JsonWriter {
     if (record instanceof Finding finding) {
       json.writeStringField("kind", finding.kind().id());
     }
+    writeFields(record, json);
+    json.writeEndObject();
+  }
+
+  private static void writeFields(Record record, JsonGenerator json) throws IOException {
     for (Field field : Field.of(record.getClass())) {
       Object value = field.valueIn(record);
-      if (value instanceof Counters counters) {
+      if (value instanceof Record inner && field.isInlined()) {
+        writeFields(inner, json);
+      } else if (value instanceof Counters counters) {
         for (ThreadCounter counter : ThreadCounter.SHOWN) {
           Number known = counters.get(counter);
           if (known != null) {
@@ -98,7 +115,6 @@ public final class JsonWriter {
         writeValue(value, json);
       }
     }
-    json.writeEndObject();
   }
 
   /** Sorted, so that equal runs give equal bytes. */

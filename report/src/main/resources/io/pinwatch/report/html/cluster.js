@@ -4,7 +4,11 @@
 function startCluster(live) {
   const search = /** @type {HTMLInputElement} */ (all("#search input")[0]);
   search.addEventListener("input", () => {
-    history.replaceState(null, "", search.value ? `/?q=${encodeURIComponent(search.value)}` : "/");
+    const url = new URL(location.href);
+    url.searchParams.delete("offset");
+    if (search.value) url.searchParams.set("q", search.value);
+    else url.searchParams.delete("q");
+    history.replaceState(null, "", url);
     live.refreshSoon();
   });
 

@@ -3,6 +3,8 @@ package io.pinwatch.report.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.history.JobPage;
+import io.pinwatch.history.ListedJob;
 import io.pinwatch.report.SampleRuns;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
@@ -10,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
@@ -92,23 +95,29 @@ class RunPageTest {
     Run run = SampleRuns.of(SampleRuns.FULL.replace("\"41\"", "\"a/b <i>?\""));
     var rows =
         List.of(
-            new ClusterPage.Row(run.job(), "<i>", false, 36_000, run.metrics(), run.findings()));
+            new ListedJob(run.job(), "<i>", false, 36_000, run.metrics(), null, run.findings()));
 
-    Document page = parse(new ClusterPage(rows, "\"><i>&", 50, 200, null).bytes());
+    Document page =
+        parse(
+            new ClusterPage(
+                    new JobPage(rows, 200, true, 50, 1, false), "\"><i>&", Map.of("account", "<i>"))
+                .bytes());
 
     assertThat(page.select("i")).isEmpty();
     assertThat(page.select("tbody a").attr("href")).isEqualTo("/jobs/a%2Fb%20%3Ci%3E%3F");
     assertThat(page.select("tbody").text()).contains("a/b <i>?", "10 core-hours", "u1");
-    assertThat(page.select("#next").attr("href")).isEqualTo("/?q=%22%3E%3Ci%3E%26&offset=100");
-    assertThat(page.select("#unlisted")).isEmpty();
+    assertThat(page.select("#next").attr("href"))
+        .isEqualTo("/?q=%22%3E%3Ci%3E%26&account=%3Ci%3E&offset=51");
+    assertThat(page.select("#range").text()).isEqualTo("51 to 51 of over 200");
+    assertThat(page.select("#catching-up")).isEmpty();
   }
 
   @Test
-  void aFullListSaysSinceWhenItIsComplete() {
-    Document page = parse(new ClusterPage(List.of(), "old", 0, 0, 86_400_000L).bytes());
+  void aListThatIsBeingRebuiltSaysSo() {
+    Document page =
+        parse(new ClusterPage(new JobPage(List.of(), 0, false, 0, 50, true), "", Map.of()).bytes());
 
-    assertThat(page.select("#unlisted").text())
-        .contains(PageLabels.minute(86_400_000L), "/jobs/ID");
+    assertThat(page.select("#catching-up").text()).contains("may be missing");
   }
 
   private static Document file(Run... runs) {

@@ -5,8 +5,8 @@ import java.util.Set;
 /**
  * Whose jobs the sender of a request may see. To them, any other job does not exist.
  *
- * <p>An uploaded report has no owner, so it is listed only for those who see all. Every viewer may
- * open one by its id, which only its content or a link gives away.
+ * <p>An upload is listed for those who uploaded it and those who see all. Every viewer may open one
+ * by its id, which only its content or a link gives away.
  *
  * @param user the owner of jobs outside pods; empty for none
  * @param namespaces the owners of jobs in pods

@@ -3,6 +3,8 @@ package io.pinwatch.service.access;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.security.runtime.QuarkusPrincipal;
 import io.quarkus.security.runtime.QuarkusSecurityIdentity;
+import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.util.Objects;
 import java.util.Set;
@@ -26,6 +28,14 @@ public class Viewers {
         .addRoles(Set.of(person.seesAll() ? Role.READ.id() : PERSON, Role.UPLOAD.id()))
         .addAttribute(PERSON, person)
         .build();
+  }
+
+  /** The name of the person who sent a request; empty if it came with a shared token. */
+  public static String personOf(RoutingContext request) {
+    return request.user() instanceof QuarkusHttpUser user
+            && user.getSecurityIdentity().getAttribute(PERSON) instanceof Viewer person
+        ? person.user()
+        : "";
   }
 
   /** Call it in a REST method's own thread, before any work is handed to another. */

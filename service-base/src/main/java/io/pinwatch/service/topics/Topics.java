@@ -22,6 +22,7 @@ import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
@@ -45,7 +46,7 @@ public class Topics {
   private final int partitions;
   private final Duration backlog;
   private final Duration keepTotals;
-  private final Map<Topic, Integer> partitionCounts = new ConcurrentHashMap<>();
+  private final Map<Topic, TopicDescription> descriptions = new ConcurrentHashMap<>();
   private int replicas = 1;
 
   Topics(
@@ -94,13 +95,22 @@ public class Topics {
 
   /** How many a topic really has. The first call asks Kafka, and may throw KafkaException. */
   public int partitions(Topic topic) {
-    if (!partitionCounts.containsKey(topic)) {
-      countPartitions();
-    }
-    return Objects.requireNonNull(partitionCounts.get(topic));
+    return descriptionOf(topic).partitions().size();
   }
 
-  private void countPartitions() {
+  /** Kafka's own id, which is new when a topic is made anew. It may throw likewise. */
+  public String id(Topic topic) {
+    return descriptionOf(topic).topicId().toString();
+  }
+
+  private TopicDescription descriptionOf(Topic topic) {
+    if (!descriptions.containsKey(topic)) {
+      fetchDescriptions();
+    }
+    return Objects.requireNonNull(descriptions.get(topic));
+  }
+
+  private void fetchDescriptions() {
     try (Admin admin = Admin.create(clientSettings())) {
       var described =
           admin
@@ -110,8 +120,7 @@ public class Topics {
               .allTopicNames()
               .get();
       for (Topic topic : Topic.values()) {
-        partitionCounts.put(
-            topic, Objects.requireNonNull(described.get(name(topic))).partitions().size());
+        descriptions.put(topic, Objects.requireNonNull(described.get(name(topic))));
       }
     } catch (ExecutionException e) {
       throw new KafkaException(e);
