@@ -5,6 +5,7 @@ import io.pinwatch.measure.Allocation;
 import io.pinwatch.measure.Launcher;
 import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Quota;
 import io.pinwatch.wire.Scheduler;
@@ -19,7 +20,7 @@ import java.util.Objects;
  */
 final class Advice {
   private final Activity activity;
-  private final Allocation place;
+  private final Allocation allocation;
   private final Scheduler scheduler;
   private final Launcher launcher;
   private final LauncherOptions options;
@@ -36,11 +37,12 @@ final class Advice {
 
   private Advice(ThreadGroups groups, int worker) {
     this.activity = groups.activity();
-    this.place = activity.place();
+    this.allocation = activity.allocation();
     this.scheduler = activity.traits().getScheduler();
     this.launcher = activity.processOf(worker).launcher();
     this.options =
-        new LauncherOptions(launcher, Math.max(1, place.capacity() / Math.max(1, place.cores())));
+        new LauncherOptions(
+            launcher, Math.max(1, allocation.capacity() / Math.max(1, allocation.cores())));
     this.settings = new ThreadSettings(activity.processOf(worker));
     this.layout = ProcessLayout.around(groups, worker);
   }
@@ -88,9 +90,9 @@ final class Advice {
                   ? "Start it without OpenMP binding: " + ThreadSettings.UNBIND + ". If"
                   : "Where")
               + " taskset, numactl or the program itself sets the mask, remove that or widen it"
-              + (activity.traits().getReport()
+              + (activity.traits().getWholeRun()
                   ? " to " + Phrases.count(cores, "core") + "."
-                  : ": `taskset -c " + place.allocation() + "`.");
+                  : ": `taskset -c " + allocation.pus() + "`.");
     }
     boolean tooMany = cores < layout.rankThreads() && layout.threads() > 1;
     return fix
@@ -136,7 +138,7 @@ final class Advice {
   }
 
   String shrink(double demand) {
-    int capacity = place.capacity();
+    int capacity = allocation.capacity();
     int processes = layout.processes();
     String fewer;
     if (processes <= capacity) {
@@ -176,7 +178,7 @@ final class Advice {
   String avoidNeighbour(PuSet pus) {
     PuSet free =
         PuSet.of(
-            place.allocation().without(pus).stream()
+            allocation.pus().without(pus).stream()
                 .filter(pu -> activity.load().busy().applyAsDouble(pu) < activity.span() / 4)
                 .toArray());
     if (free.size() >= pus.size()) {
@@ -187,7 +189,7 @@ final class Advice {
     return switch (scheduler) {
       case SLURM ->
           "Ask for a node of your own with `--exclusive`, and tell the operator: with `ConstrainCores=yes` in cgroup.conf, jobs stay on their own cores.";
-      case PBS -> "Ask for a node of your own with `-l place=excl`, and tell the operator.";
+      case PBS -> "Ask for a node of your own with `-l allocation=excl`, and tell the operator.";
       case KUBERNETES ->
           "Reserve the CPUs: set `resources.requests.cpu: \""
               + layout.threads() * layout.processes()
@@ -281,9 +283,9 @@ final class Advice {
 
   /** A report may list only the PUs in use, so its allocation sets no bound. */
   private int coresForEachRank() {
-    return activity.traits().getReport()
+    return activity.traits().getWholeRun()
         ? layout.rankThreads()
-        : Math.clamp(place.cores() / layout.ranks(), 1, layout.rankThreads());
+        : Math.clamp(allocation.cores() / layout.ranks(), 1, layout.rankThreads());
   }
 
   /** Each OpenMP runtime binds from the first core of its mask, so they must not share one. */
@@ -293,9 +295,9 @@ final class Advice {
 
   private String disjointSets(int count) {
     int[] pus =
-        place.allocation().stream()
+        allocation.pus().stream()
             .boxed()
-            .sorted(Comparator.comparingInt(place.topology()::core))
+            .sorted(Comparator.comparingInt(allocation.topology()::core))
             .mapToInt(Integer::intValue)
             .toArray();
     int each = Math.max(1, pus.length / Math.max(2, count));

@@ -119,11 +119,11 @@ final class ContendingThreads {
   }
 
   private boolean isIsolated(int worker) {
-    return groups.activity().place().topology().isolated().contains(groups.usage().pu[worker]);
+    return groups.activity().allocation().topology().isolated().contains(groups.usage().pu[worker]);
   }
 
   private PuSet mask(int worker) {
     return Objects.requireNonNullElse(
-        groups.usage().mask[worker], groups.activity().place().allocation());
+        groups.usage().mask[worker], groups.activity().allocation().pus());
   }
 }

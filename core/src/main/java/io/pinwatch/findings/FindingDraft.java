@@ -43,6 +43,7 @@ public final class FindingDraft {
   }
 
   public Optional<Finding> saying(String summary, String fix) {
-    return Optional.of(new Finding(cause, severity, summary, fix, evidence, wasted, null, null));
+    return Optional.of(
+        new Finding(cause, severity, summary, fix, evidence, wasted, null, null, null));
   }
 }

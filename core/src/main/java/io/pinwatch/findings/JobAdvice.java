@@ -1,6 +1,7 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.Launcher;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.JobTraits;
 

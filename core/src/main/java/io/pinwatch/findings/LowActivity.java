@@ -5,6 +5,7 @@ import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.PeerSums;
 import java.util.List;
@@ -20,7 +21,7 @@ final class LowActivity implements JobRule {
   public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
     PeerSums peers = MetricsCalculator.mainPeers(job);
     int count = peers.getCpu().getCount();
-    if (!(job.getTraits().getReport() || Schedulers.isBatch(job.getTraits().getScheduler()))
+    if (!(job.getTraits().getWholeRun() || Schedulers.isBatch(job.getTraits().getScheduler()))
         || count < 2
         || peers.getLife() == 0) {
       return Optional.empty();
@@ -34,7 +35,7 @@ final class LowActivity implements JobRule {
             && Spreads.balance(peers.getCpu()) < limits.loadBalance();
     // A large pool of resting threads may well fill a small allocation.
     double idle =
-        job.getTraits().getReport()
+        job.getTraits().getWholeRun()
             ? Double.POSITIVE_INFINITY
             : job.getAllocatedCores() * job.getWall() - job.getCpu();
     if (active < limits.activity() && !paced && !(idle < job.getCpu())) {

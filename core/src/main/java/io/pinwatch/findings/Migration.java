@@ -4,6 +4,7 @@ import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Severity;
 import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
@@ -28,7 +29,7 @@ final class Migration implements NodeRule {
 
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
-    if (groups.activity().traits().getReport()) {
+    if (groups.activity().traits().getWholeRun()) {
       return reported(groups);
     }
     ThreadUsage usage = groups.usage();
@@ -107,7 +108,7 @@ final class Migration implements NodeRule {
         Arrays.stream(peers).mapToDouble(peer -> usage.offCore[peer] * usage.cpu[peer]).sum() / cpu;
     double stays = ThreadUsage.sum(usage.samePu, peers) / cpu;
     boolean coresKnown =
-        groups.activity().place().topology().pus().stream().allMatch(pu -> pu.core() != null);
+        groups.activity().allocation().topology().pus().stream().allMatch(pu -> pu.core() != null);
     FindingDraft draft = new FindingDraft(Cause.UNPINNED).evidence("threads", peers.length);
     if (offCore >= OFF_CORE && coresKnown) {
       return draft
@@ -172,6 +173,6 @@ final class Migration implements NodeRule {
 
   private static boolean isPinned(ThreadGroups groups, int worker) {
     PuSet mask = groups.usage().mask[worker];
-    return mask != null && groups.activity().place().topology().withinOneCore(mask);
+    return mask != null && groups.activity().allocation().topology().withinOneCore(mask);
   }
 }

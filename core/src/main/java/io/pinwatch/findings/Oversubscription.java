@@ -7,6 +7,7 @@ import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.Map;
@@ -46,12 +47,12 @@ final class Oversubscription implements NodeRule {
       return Optional.empty();
     }
     Activity activity = groups.activity();
-    Allocation place = activity.place();
+    Allocation allocation = activity.allocation();
     NodeLoad load = activity.load();
     double span = activity.span();
-    int reach = Math.min(contending.pus.size(), place.capacity());
+    int reach = Math.min(contending.pus.size(), allocation.capacity());
     double unused =
-        place.capacity() - reach - load.ownOn(place.allocation().without(contending.pus)) / span;
+        allocation.capacity() - reach - load.ownOn(allocation.pus().without(contending.pus)) / span;
     boolean fills = contending.cpu() >= LEAST_FILL * reach;
     if (fills && unused >= LEAST_UNUSED && contending.confinedDemand() - reach >= LEAST_WAIT / 2) {
       return confined(contending, unused, limits);
@@ -60,7 +61,7 @@ final class Oversubscription implements NodeRule {
         Arrays.stream(groups.workers()).mapToDouble(groups.usage()::demand).sum() / span;
     double busy = load.busyOn(contending.pus) / span;
     double foreign = busy - (load.ownOn(contending.pus) + load.unseen()) / span;
-    if (fills && demand - place.capacity() >= LEAST_WAIT) {
+    if (fills && demand - allocation.capacity() >= LEAST_WAIT) {
       return tooMany(contending, demand, limits);
     } else if (busy >= FULL * contending.pus.size()
         && foreign >= Math.min(contending.wait, reach) / 2) {
@@ -98,7 +99,7 @@ final class Oversubscription implements NodeRule {
                 + ", while the job leaves "
                 + Phrases.number(Math.max(1, Math.floor(unused + 0.2)))
                 + " of its "
-                + contending.groups.activity().place().capacity()
+                + contending.groups.activity().allocation().capacity()
                 + " PUs unused."
                 + why,
             fix);
@@ -106,7 +107,7 @@ final class Oversubscription implements NodeRule {
 
   private static Optional<Finding> tooMany(
       ContendingThreads contending, double demand, Thresholds limits) {
-    int capacity = contending.groups.activity().place().capacity();
+    int capacity = contending.groups.activity().allocation().capacity();
     return draft(Cause.TOO_MANY_THREADS, contending, capacity, limits)
         .evidence("demand_pus", demand)
         .saying(
@@ -140,7 +141,7 @@ final class Oversubscription implements NodeRule {
         .evidence("wait_ratio", contending.waitRatio())
         .evidence("waiting_threads", contending.atOnce().length)
         .evidence("shared_pus", contending.pus.size())
-        .evidence("allocated_pus", activity.place().capacity())
+        .evidence("allocated_pus", activity.allocation().capacity())
         .wasted(Math.min(contending.wait, servingPus) * activity.span());
   }
 

@@ -22,7 +22,7 @@ final class RankImbalance implements JobRule {
       if (uneven == null) {
         continue;
       }
-      Spread byNode = byNode(step.getName(), nodes, job.getTraits().getReport());
+      Spread byNode = byNode(step.getName(), nodes, job.getTraits().getWholeRun());
       var advice = new JobAdvice(job.getTraits());
       if (byNode.getCount() > 1
           && byNode.getCount() < uneven.spread().getCount()

@@ -3,6 +3,7 @@ package io.pinwatch.findings;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Region;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.RegionCounts;

@@ -5,6 +5,7 @@ import io.pinwatch.measure.NodeLoad;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
 import java.util.Optional;
@@ -27,7 +28,7 @@ final class RemoteMemory implements NodeRule {
       return Optional.empty();
     }
     var cpu = new TreeMap<Integer, Double>();
-    for (Pu pu : activity.place().topology().pus()) {
+    for (Pu pu : activity.allocation().topology().pus()) {
       if (pu.numa() != null) {
         cpu.merge(pu.numa(), load.own().applyAsDouble(pu.pu()), Double::sum);
       }

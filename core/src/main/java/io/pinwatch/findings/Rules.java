@@ -5,6 +5,7 @@ import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Kind;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Severity;
 import io.pinwatch.wire.ActivitySums;
@@ -50,7 +51,7 @@ public final class Rules {
       if (groups.activity().traits().getCompute()) {
         FOR_COMPUTE_JOBS.forEach(judge);
       }
-    } else if (groups.activity().traits().getReport() && !groups.activity().timed()) {
+    } else if (groups.activity().traits().getWholeRun() && !groups.activity().timed()) {
       Migration.withoutTimes(groups).ifPresent(finding -> measures.addFindings(finding.toRecord()));
     }
     return measures;
@@ -96,7 +97,7 @@ public final class Rules {
           kind != Kind.THROTTLING && kind != Kind.OVERSUBSCRIPTION && kind != Kind.REMOTE_MEMORY;
       case SMT_SHARING, LOW_ACTIVITY -> symptom.cause() == Cause.TOO_FEW_THREADS;
       case IMBALANCE -> root.cause() == Cause.REGION && symptom.cause() == Cause.THREADS;
-      case MIGRATION, IDLE_ALLOCATION, REMOTE_MEMORY -> false;
+      case MIGRATION, OVERHEAD, IDLE_ALLOCATION, REMOTE_MEMORY -> false;
     };
   }
 

@@ -7,6 +7,7 @@ import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -20,9 +21,9 @@ final class SmtSharing implements NodeRule {
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
     Activity activity = groups.activity();
-    Allocation place = activity.place();
+    Allocation allocation = activity.allocation();
     ThreadUsage usage = groups.usage();
-    if (!place.topology().hasSmt()
+    if (!allocation.topology().hasSmt()
         || ThreadUsage.filter(groups.workers(), usage::isBusy).length < 2) {
       return Optional.empty();
     }
@@ -34,14 +35,14 @@ final class SmtSharing implements NodeRule {
     boolean packed = false;
     int shared = 0;
     int used = 0;
-    for (double core : place.topology().sumByCore(activity.load().own())) {
+    for (double core : allocation.topology().sumByCore(activity.load().own())) {
       // Threads that live one after another fill a core too, but never for longer than the span.
       boolean atOnce = !(core <= activity.span());
       packed |= atOnce && core >= limits.coreLoad() * busiest;
       shared += atOnce && core >= limits.coreLoad() * mean && core > busiest ? 1 : 0;
       used += core >= IDLE * busiest ? 1 : 0;
     }
-    int unused = place.cores() - used;
+    int unused = allocation.cores() - used;
     int idle = packed && unused > 0 ? Math.min(idleCores(activity, IDLE * busiest), unused) : 0;
     if (idle <= 0) {
       return Optional.empty();
@@ -60,21 +61,20 @@ final class SmtSharing implements NodeRule {
                 + " execution units and caches, while "
                 + idle
                 + " of "
-                + place.cores()
+                + allocation.cores()
                 + " cores "
                 + (idle == 1 ? "idles." : "idle."),
             Advice.to(groups).spreadOverCores());
   }
 
   private static int idleCores(Activity activity, double below) {
-    Allocation place = activity.place();
-    double[] inside = place.topology().sumByCore(pu -> place.allocation().contains(pu) ? 1 : 0);
+    Allocation allocation = activity.allocation();
+    double[] inside = allocation.topology().sumByCore(pu -> allocation.pus().contains(pu) ? 1 : 0);
     double[] busy =
-        place
+        allocation
             .topology()
             .sumByCore(
-                pu ->
-                    place.allocation().contains(pu) ? activity.load().busy().applyAsDouble(pu) : 0);
+                pu -> allocation.pus().contains(pu) ? activity.load().busy().applyAsDouble(pu) : 0);
     return (int)
         IntStream.range(0, busy.length)
             .filter(core -> inside[core] > 0 && busy[core] < below)

@@ -7,6 +7,7 @@ import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -24,7 +25,7 @@ final class Stacking implements NodeRule {
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
     Activity activity = groups.activity();
-    if (!activity.traits().getReport()) {
+    if (!activity.traits().getWholeRun()) {
       return Optional.empty();
     }
     ThreadUsage usage = groups.usage();
@@ -51,7 +52,7 @@ final class Stacking implements NodeRule {
     var processes = new LinkedHashSet<ProcessInfo>();
     Arrays.stream(byPu.firstEntry().getValue().toArray())
         .forEach(thread -> processes.add(activity.processOf(thread)));
-    boolean everywhere = pus.size() > 1 && pus.size() == activity.place().capacity();
+    boolean everywhere = pus.size() > 1 && pus.size() == activity.allocation().capacity();
     Cause cause =
         everywhere
             ? Cause.TOO_MANY_THREADS

@@ -5,6 +5,7 @@ import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.wire.Quota;
 import java.util.Arrays;
 import java.util.Optional;
@@ -58,7 +59,7 @@ final class Throttling implements NodeRule {
                 + ", it asks for "
                 + Phrases.count(demand, "PU")
                 + ".",
-            Advice.to(groups).fitQuota(worst, Math.min(demand, activity.place().capacity())));
+            Advice.to(groups).fitQuota(worst, Math.min(demand, activity.allocation().capacity())));
   }
 
   private static double share(Quota quota) {

@@ -2,6 +2,7 @@ package io.pinwatch.findings;
 
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.run.Cause;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.wire.PeerSums;
 import io.pinwatch.wire.Spread;
 import java.util.List;

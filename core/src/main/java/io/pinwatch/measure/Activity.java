@@ -12,7 +12,7 @@ import java.util.List;
  */
 public record Activity(
     JobTraits traits,
-    Allocation place,
+    Allocation allocation,
     double span,
     boolean timed,
     List<ProcessInfo> processes,

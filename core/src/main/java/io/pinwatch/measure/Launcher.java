@@ -1,6 +1,7 @@
 package io.pinwatch.measure;
 
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What placed a process, and so in whose words a fix is given. */
@@ -22,6 +23,11 @@ public enum Launcher {
       return environment.containsKey("I_MPI_ROOT") ? INTEL_MPI : MPICH;
     }
     return environment.containsKey("SLURM_STEP_ID") ? SRUN : NONE;
+  }
+
+  /** A name that only a later release knows stands for none. */
+  public static Launcher named(String name) {
+    return Stream.of(values()).filter(each -> each.name().equals(name)).findFirst().orElse(NONE);
   }
 
   /** Guesses from a report's launch command; a bare mpirun is taken for Open MPI's. */

@@ -24,6 +24,14 @@ public final class MetricsCalculator {
     // Several workers of which none is another's peer have no balance; a lone one is even.
     boolean comparable = peers.getCpu().getCount() > 1 || sums.getWorkers() == 1;
     Efficiencies openMp = Efficiencies.of(sums.getRegions());
+    Double usefulBalance =
+        sums.hasRegions()
+            ? openMp.loadBalance()
+            : comparable ? known(Spreads.balance(peers.getUseful())) : null;
+    Double communication =
+        comparable && peers.getUseful().getCount() > 0 && sums.getWall() > 0
+            ? Math.min(1, peers.getUseful().getMax() / sums.getWall())
+            : null;
     return new Metrics(
         sums.getNodes() == 0 ? null : sums.getNodes(),
         sums.getProcesses(),
@@ -31,6 +39,7 @@ public final class MetricsCalculator {
         sums.hasCpu() || sums.getWorkers() > 0 ? Integer.valueOf(sums.getWorkers()) : null,
         sums.hasWall() ? sums.getWall() : null,
         Counters.of(counter -> CounterSums.get(sums, counter)),
+        sums.hasAllocatedCoreSeconds() ? sums.getAllocatedCoreSeconds() : null,
         comparable ? known(Spreads.balance(peers.getCpu())) : null,
         ratio(sums.getActivity()),
         ratio(sums.getStability()),
@@ -39,9 +48,9 @@ public final class MetricsCalculator {
         ratio(sums.getPinned()),
         known(sums.getMoving().getPart() / sums.getMoving().getWhole()),
         byDistance(sums),
-        sums.hasRegions()
-            ? openMp.loadBalance()
-            : comparable ? known(Spreads.balance(peers.getUseful())) : null,
+        usefulBalance,
+        communication,
+        usefulBalance == null || communication == null ? null : usefulBalance * communication,
         openMp.serialShare(),
         openMp.serial(),
         openMp.region());

@@ -55,11 +55,14 @@ public final class ReportedActivity {
               rank,
               "",
               launcher,
-              configuration.environment()));
+              configuration.environment(),
+              List.of(),
+              false,
+              0));
     }
     var traits =
         JobTraits.newBuilder()
-            .setReport(true)
+            .setWholeRun(true)
             .setCompute(true)
             .setLauncher(launcher == Launcher.NONE ? "" : launcher.name())
             .setOpenmp(
@@ -68,7 +71,7 @@ public final class ReportedActivity {
     PuSet allocation = node.allocation() == null ? PuSet.EMPTY : PuSet.parse(node.allocation());
     return new Activity(
         traits.build(),
-        Allocation.of(topology, allocation, 0),
+        Allocation.of(topology, allocation),
         span,
         timed,
         members,

@@ -24,6 +24,15 @@ public final class Spreads {
         : Spread.newBuilder().setCount(count).setSum(sum).setMax(max).setMin(min).build();
   }
 
+  /** The peers' useful time if that of all is known, else their CPU time. */
+  public static Spread work(PeerSums peers) {
+    return knowsUseful(peers) ? peers.getUseful() : peers.getCpu();
+  }
+
+  public static boolean knowsUseful(PeerSums peers) {
+    return peers.getUseful().getCount() == peers.getCpu().getCount();
+  }
+
   public static double mean(Spread spread) {
     return spread.getSum() / spread.getCount();
   }
@@ -55,6 +64,8 @@ public final class Spreads {
     return PeerSums.newBuilder()
         .setCpu(add(total.getCpu(), more.getCpu(), weight))
         .setUseful(add(total.getUseful(), more.getUseful(), weight))
+        .setSamples(total.getSamples() + more.getSamples())
+        .setMpi(total.getMpi() + more.getMpi() * weight)
         .setWait(total.getWait() + more.getWait() * weight)
         .setLife(total.getLife() + more.getLife() * weight)
         .setProcessLife(total.getProcessLife() + more.getProcessLife() * weight)

@@ -8,7 +8,10 @@ import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.PeerSums;
+import io.pinwatch.wire.ProgramInfo;
+import io.pinwatch.wire.Spread;
 import io.pinwatch.wire.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -55,10 +58,15 @@ public final class SumCalculator {
         sums(activity.span())
             .setNodes(1)
             .setTraits(activity.traits())
-            .setAllocatedCores(activity.place().cores());
-    return measures.hasCpu()
-        ? measures.setCpu(measures.getCpu() + activity.load().unseen())
-        : measures;
+            .setAllocatedCores(groups.grantedCores());
+    if (activity.span() > 0) {
+      measures.setAllocatedCoreSeconds(measures.getAllocatedCores() * activity.span());
+    }
+    if (measures.hasCpu()) {
+      CounterSums.add(measures, ThreadCounter.CPU, activity.load().unseen());
+    }
+    Team main = groups.mainTeam();
+    return main == null ? measures : measures.setProgram(programOf(main.process()));
   }
 
   /** The measures of threads that are one process. */
@@ -75,9 +83,11 @@ public final class SumCalculator {
     return PeerSums.newBuilder()
         .setCpu(Spreads.of(threads.length, i -> usage.cpu[threads[i]]))
         .setUseful(Spreads.of(threads.length, i -> usage.of(ThreadCounter.USEFUL)[threads[i]]))
-        .setWait(orZero(ThreadUsage.sum(usage.wait, threads)))
-        .setLife(orZero(ThreadUsage.sum(usage.life, threads)))
-        .setProcessLife(orZero(processLife))
+        .setSamples((long) ThreadUsage.sum(threads, thread -> usage.samples[thread]))
+        .setMpi(ThreadUsage.orZero(usage.sumOfKnown(ThreadCounter.MPI, threads)))
+        .setWait(ThreadUsage.orZero(ThreadUsage.sum(usage.wait, threads)))
+        .setLife(ThreadUsage.orZero(ThreadUsage.sum(usage.life, threads)))
+        .setProcessLife(ThreadUsage.orZero(processLife))
         .build();
   }
 
@@ -88,7 +98,7 @@ public final class SumCalculator {
         ActivitySums.newBuilder()
             .setProcesses(processEnds.size())
             .setThreads(all.length)
-            .setWorkers(workers.length)
+            .setWorkers(groups.workersAtOnce())
             .setBusiest(groups.busiest())
             .setDemand(
                 ThreadUsage.sum(usage.cpu, workers)
@@ -112,8 +122,9 @@ public final class SumCalculator {
     if (main != null) {
       measures.setTeam(peers(main.members()));
     }
-    groups.steps().forEach((name, ranks) -> measures.addSteps(step(name, ranks)));
-    return measures;
+    var steps = new ArrayList<Step>();
+    groups.steps().forEach((name, ranks) -> steps.add(step(name, ranks)));
+    return measures.addAllSteps(SumMerger.busiest(steps));
   }
 
   private Step step(String name, List<Team> ranks) {
@@ -121,27 +132,55 @@ public final class SumCalculator {
     Team busiest = ranks.getFirst();
     for (Team rank : ranks) {
       members.add(rank.members());
-      busiest = rank.cpu() > busiest.cpu() ? rank : busiest;
+      busiest = work(rank) > work(busiest) ? rank : busiest;
     }
     PeerSums threads = peers(members.toArray());
+    List<Team> others =
+        ranks.stream().filter(rank -> !Objects.equals(rank.process().rank(), 0)).toList();
     return Step.newBuilder()
         .setName(name)
+        .setProgram(programOf(busiest.process()))
+        .setUsefulOfOthers(useful(others))
+        .setForeignLibrary(foreignLibrary(busiest.process()))
         .setThreads(threads)
         .setRanks(
             threads.toBuilder()
                 .setCpu(Spreads.of(ranks.size(), i -> ranks.get(i).cpu()))
-                .setUseful(
-                    Spreads.of(
-                        ranks.size(),
-                        i ->
-                            ThreadUsage.sum(
-                                usage.of(ThreadCounter.USEFUL), ranks.get(i).members()))))
+                .setUseful(useful(ranks)))
         .setBusiestRank(Objects.requireNonNull(busiest.process().rank()))
         .build();
   }
 
+  private double work(Team team) {
+    return ThreadUsage.sum(team.members(), usage::work);
+  }
+
+  private Spread useful(List<Team> ranks) {
+    return Spreads.of(
+        ranks.size(), i -> ThreadUsage.sum(usage.of(ThreadCounter.USEFUL), ranks.get(i).members()));
+  }
+
+  private static ProgramInfo programOf(ProcessInfo process) {
+    return ProgramInfo.newBuilder()
+        .setLabel(process.program())
+        .setApplication(Application.of(process).name())
+        .build();
+  }
+
+  private static String foreignLibrary(ProcessInfo rank) {
+    boolean openMpi = rank.hasAnyOf("open-mpi");
+    boolean foreign =
+        openMpi != rank.hasAnyOf("mpich")
+            && switch (rank.launcher()) {
+              case OPEN_MPI -> !openMpi;
+              case MPICH, INTEL_MPI -> openMpi;
+              default -> false;
+            };
+    return foreign ? (openMpi ? Launcher.OPEN_MPI : Launcher.MPICH).name() : "";
+  }
+
   private Fraction pinned(int[] workers) {
-    Topology topology = groups.activity().place().topology();
+    Topology topology = groups.activity().allocation().topology();
     int known = 0;
     int pinned = 0;
     for (int worker : workers) {
@@ -164,9 +203,5 @@ public final class SumCalculator {
       }
     }
     return Fraction.newBuilder().setPart(part).setWhole(whole).build();
-  }
-
-  private static double orZero(double value) {
-    return Double.isNaN(value) ? 0 : value;
   }
 }

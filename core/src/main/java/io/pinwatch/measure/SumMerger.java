@@ -8,6 +8,7 @@ import io.pinwatch.wire.JobTraits;
 import io.pinwatch.wire.PeerSums;
 import io.pinwatch.wire.RegionSums;
 import io.pinwatch.wire.Step;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,9 @@ import java.util.function.ToDoubleFunction;
 
 /** Adds the measures of nodes up to those of their job. Findings are left to the rules. */
 public final class SumMerger {
+  /** A task farm has steps without end, and only the largest can matter. */
+  public static final int MOST_STEPS = 16;
+
   private final ActivitySums.Builder total = ActivitySums.newBuilder();
   private final Map<String, Step> steps = new LinkedHashMap<>();
 
@@ -55,7 +59,19 @@ public final class SumMerger {
     if (!regions.isEmpty()) {
       sums.total.setRegions(RegionTotals.sideBySide(regions));
     }
-    return sums.total.setBusiest(busiest).addAllSteps(sums.steps.values()).build();
+    return sums.total
+        .setBusiest(busiest)
+        .addAllSteps(busiest(List.copyOf(sums.steps.values())))
+        .build();
+  }
+
+  static List<Step> busiest(List<Step> steps) {
+    return steps.size() <= MOST_STEPS
+        ? steps
+        : steps.stream()
+            .sorted(Comparator.comparingDouble(step -> -step.getThreads().getCpu().getSum()))
+            .limit(MOST_STEPS)
+            .toList();
   }
 
   private void addThreads(ActivitySums node, double weight) {
@@ -68,6 +84,10 @@ public final class SumMerger {
         .setStability(add(total.getStability(), node.getStability()))
         .setTraced(add(total.getTraced(), node.getTraced()))
         .setTraits(add(total.getTraits(), node.getTraits()));
+    if (node.hasAllocatedCoreSeconds()) {
+      total.setAllocatedCoreSeconds(
+          total.getAllocatedCoreSeconds() + node.getAllocatedCoreSeconds() * weight);
+    }
     if (node.hasWall()) {
       total.setWall(Math.max(total.getWall(), node.getWall()));
     }
@@ -94,16 +114,19 @@ public final class SumMerger {
         .setPinned(add(total.getPinned(), node.getPinned()))
         .setMoving(add(total.getMoving(), node.getMoving()));
     if (node.getTeam().getCpu().getSum() * weight > total.getTeam().getCpu().getSum()) {
-      total.setTeam(Spreads.add(PeerSums.getDefaultInstance(), node.getTeam(), weight));
+      total
+          .setTeam(Spreads.add(PeerSums.getDefaultInstance(), node.getTeam(), weight))
+          .setProgram(node.getProgram());
     }
     for (Step step : node.getStepsList()) {
       Step sum = steps.getOrDefault(step.getName(), Step.getDefaultInstance());
       boolean busier =
-          step.getRanks().getCpu().getMax() * weight > sum.getRanks().getCpu().getMax();
+          Spreads.work(step.getRanks()).getMax() * weight > Spreads.work(sum.getRanks()).getMax();
       steps.put(
           step.getName(),
-          Step.newBuilder()
-              .setName(step.getName())
+          step.toBuilder()
+              .setUsefulOfOthers(
+                  Spreads.add(sum.getUsefulOfOthers(), step.getUsefulOfOthers(), weight))
               .setThreads(Spreads.add(sum.getThreads(), step.getThreads(), weight))
               .setRanks(Spreads.add(sum.getRanks(), step.getRanks(), weight))
               .setBusiestRank(busier ? step.getBusiestRank() : sum.getBusiestRank())

@@ -3,6 +3,7 @@ package io.pinwatch.measure;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import io.pinwatch.run.ThreadCounter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts threads into workers and helpers, and the workers into teams and ranks. */
@@ -19,6 +21,7 @@ public final class ThreadGroups {
   static final double WORKER_SHARE = 0.1;
 
   private static final double WORKER_ACTIVITY = 0.01;
+  private static final double SERVICE_SHARE = 0.9;
   private static final int INDEX_BITS = 20;
   private static final int NAME_GROUP_MASK = (1 << 23) - 1;
 
@@ -47,7 +50,7 @@ public final class ThreadGroups {
     formSteps();
   }
 
-  /** One crew for each process that has threads here, by the process's index. */
+  /** One group for each process that has threads here, by the process's index. */
   public SortedMap<Integer, ThreadGroups> byProcess() {
     var members = new TreeMap<Integer, IntArrayList>();
     for (int thread : threads) {
@@ -79,6 +82,33 @@ public final class ThreadGroups {
   /** The most that one of the job's threads on this node asked for. */
   public double busiest() {
     return busiest;
+  }
+
+  public int workersAtOnce() {
+    return usage().mostAtOnce(workers);
+  }
+
+  /** The cores that are reserved for the job; where none are, those that its workers could fill. */
+  public int grantedCores() {
+    Allocation allocation = activity.allocation();
+    if (allocation.isReserved()) {
+      return allocation.cores();
+    }
+    double cpu = ThreadUsage.sum(usage().cpu, threads) + activity.load().unseen();
+    int used = activity.span() > 0 ? (int) Math.ceil(cpu / activity.span() - 0.1) : 0;
+    int wanted = Math.max(1, Math.max(workersAtOnce(), used));
+    return allocation.grant() == Allocation.Grant.UNLISTED
+        ? wanted
+        : Math.min(wanted, allocation.cores());
+  }
+
+  /** The workers of each process that has any. */
+  public List<int[]> workersByProcess() {
+    var lists = new TreeMap<Integer, IntArrayList>();
+    for (int worker : workers) {
+      lists.computeIfAbsent(usage().process[worker], _ -> new IntArrayList()).add(worker);
+    }
+    return lists.values().stream().map(IntArrayList::toArray).toList();
   }
 
   public List<Team> teams() {
@@ -126,9 +156,10 @@ public final class ThreadGroups {
   private void formTeams() {
     ThreadUsage usage = usage();
     // Sorting packed keys groups the workers by process and name without an object for each.
-    long[] keys = new long[workers.length];
+    int[] members = withoutServiceThreads();
+    long[] keys = new long[members.length];
     for (int i = 0; i < keys.length; i++) {
-      int thread = workers[i];
+      int thread = members[i];
       long group = (long) usage.process[thread] << 23 | (nameGroup(thread) & NAME_GROUP_MASK);
       keys[i] = group << INDEX_BITS | thread;
     }
@@ -149,11 +180,40 @@ public final class ThreadGroups {
     }
   }
 
+  /**
+   * MPI's progress threads and a collector of garbage serve the others, and are no peers of them. A
+   * process keeps its most useful thread, since that may be a rank which only waits.
+   */
+  private int[] withoutServiceThreads() {
+    ThreadUsage usage = usage();
+    double[] mpi = usage.of(ThreadCounter.MPI);
+    double[] gc = usage.of(ThreadCounter.GC);
+    IntPredicate serves =
+        thread ->
+            Math.max(ThreadUsage.orZero(mpi[thread]), ThreadUsage.orZero(gc[thread]))
+                > SERVICE_SHARE * usage.cpu[thread];
+    if (Arrays.stream(workers).noneMatch(serves)) {
+      return workers;
+    }
+    var kept = new BitSet();
+    workersByProcess()
+        .forEach(
+            own ->
+                kept.set(
+                    ThreadUsage.highest(
+                        own, thread -> usage.work(thread) + (serves.test(thread) ? 0 : busiest))));
+    return ThreadUsage.filter(workers, serves.negate().or(kept::get));
+  }
+
   /** Outside OpenMP, a main thread that does far less than several others feeds them. */
   private int[] withoutCoordinator(int[] alike) {
     ThreadUsage usage = usage();
     ProcessInfo process = activity.processOf(alike[0]);
-    if (alike.length < 3 || activity.traits().getOpenmp() || activity.traits().getReport()) {
+    // A source without the threads' names cannot rule OpenMP out.
+    if (alike.length < 3
+        || activity.traits().getOpenmp()
+        || process.hasAnyOf("openmp")
+        || usage.nameGroup[alike[0]] == ThreadUsage.nameGroupOf(null)) {
       return alike;
     }
     int[] others = ThreadUsage.filter(alike, thread -> usage.tid[thread] != process.pid());

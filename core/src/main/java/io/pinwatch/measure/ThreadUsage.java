@@ -4,6 +4,7 @@ import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadUsage {
   private static final Pattern LAST_NUMBER = Pattern.compile("\\d+(?=\\D*$)");
+
+  private static final double HANDOVER_SECONDS = 0.05;
 
   public final int size;
 
@@ -104,6 +107,60 @@ public final class ThreadUsage {
       }
     }
     return known ? sum : Double.NaN;
+  }
+
+  /** The CPU time in which it only waited for others; NaN if that is unknown. */
+  public double spinning(int thread) {
+    return cpu[thread] - of(ThreadCounter.USEFUL)[thread] - orZero(of(ThreadCounter.GC)[thread]);
+  }
+
+  /** Its useful time, or its CPU time if that is unknown. */
+  public double work(int thread) {
+    double useful = of(ThreadCounter.USEFUL)[thread];
+    return Double.isNaN(useful) ? cpu[thread] : useful;
+  }
+
+  public static double orZero(double value) {
+    return Double.isNaN(value) ? 0 : value;
+  }
+
+  public static double sum(int[] threads, IntToDoubleFunction value) {
+    double sum = 0;
+    for (int thread : threads) {
+      sum += value.applyAsDouble(thread);
+    }
+    return sum;
+  }
+
+  /** Of one or more threads, the one with the highest value. */
+  public static int highest(int[] threads, IntToDoubleFunction value) {
+    int best = threads[0];
+    for (int thread : threads) {
+      best = value.applyAsDouble(thread) > value.applyAsDouble(best) ? thread : best;
+    }
+    return best;
+  }
+
+  /** The most of the threads that live at one time. One that takes over from another is no more. */
+  public int mostAtOnce(int[] threads) {
+    double[] starts = new double[threads.length];
+    double[] ends = new double[threads.length];
+    for (int i = 0; i < threads.length; i++) {
+      double length = Double.isNaN(life[threads[i]]) ? Double.POSITIVE_INFINITY : life[threads[i]];
+      double slack = Math.min(HANDOVER_SECONDS, length / 4);
+      starts[i] = start[threads[i]] + slack;
+      ends[i] = start[threads[i]] + length - slack;
+    }
+    Arrays.sort(starts);
+    Arrays.sort(ends);
+    int most = 0;
+    for (int started = 0, ended = 0; started < starts.length; started++) {
+      while (ends[ended] < starts[started]) {
+        ended++;
+      }
+      most = Math.max(most, started + 1 - ended);
+    }
+    return most;
   }
 
   public double asleep(int thread) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fix prose, in which each thing to type stands between backticks; it holds no user's text
  * @param evidence the numbers behind the summary, keyed in snake case
+ * @param wastedCoreSeconds the granted core time that the fix would have given back
+ * @param expectedSpeedup what the fix gains, for the span in which the finding held
  * @param openedSeconds after the run's start; unknown for a report
  * @param closedSeconds likewise; null while the finding is open
  */
@@ -24,6 +26,7 @@ public record Finding(
     String fix,
     Map<String, Double> evidence,
     @Nullable Double wastedCoreSeconds,
+    @Nullable Double expectedSpeedup,
     @Nullable Double openedSeconds,
     @Nullable Double closedSeconds)
     implements FindingBuilder.With {
@@ -57,6 +60,7 @@ public record Finding(
         record.getFix(),
         new TreeMap<>(record.getEvidenceMap()),
         record.hasWastedCoreSeconds() ? record.getWastedCoreSeconds() : null,
+        record.hasExpectedSpeedup() ? record.getExpectedSpeedup() : null,
         record.hasOpened() ? record.getOpened() : null,
         record.hasClosed() ? record.getClosed() : null);
   }
@@ -71,6 +75,9 @@ public record Finding(
             .putAllEvidence(evidence);
     if (wastedCoreSeconds != null) {
       record.setWastedCoreSeconds(wastedCoreSeconds);
+    }
+    if (expectedSpeedup != null) {
+      record.setExpectedSpeedup(expectedSpeedup);
     }
     if (openedSeconds != null) {
       record.setOpened(openedSeconds);

@@ -8,6 +8,7 @@ public enum Kind implements Named {
   MIGRATION,
   IMBALANCE,
   LOW_ACTIVITY,
+  OVERHEAD,
   IDLE_ALLOCATION,
   REMOTE_MEMORY;
 

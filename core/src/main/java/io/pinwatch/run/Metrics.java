@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param migrationRate migrations for each worker and second
  * @param migrationsByDistance keyed by the id of a {@link io.pinwatch.topology.Distance}
- * @param usefulLoadBalance load balance of the time outside OpenMP and MPI, so without spinning
+ * @param allocatedCoreSeconds the granted cores times the wall time; not known for a process
+ * @param usefulLoadBalance the peers' mean useful time over the most of any of them
+ * @param communicationEfficiency that most, over the wall time
+ * @param parallelEfficiency the product of those two
  */
 @RecordBuilder
 public record Metrics(
@@ -19,6 +22,7 @@ public record Metrics(
     @Nullable Integer workers,
     @Nullable Double wallSeconds,
     Counters counters,
+    @Nullable Double allocatedCoreSeconds,
     @Nullable Double loadBalance,
     @Nullable Double activityRatio,
     @Nullable Double affinityStability,
@@ -28,6 +32,8 @@ public record Metrics(
     @Nullable Double migrationRate,
     Map<String, Long> migrationsByDistance,
     @Nullable Double usefulLoadBalance,
+    @Nullable Double communicationEfficiency,
+    @Nullable Double parallelEfficiency,
     @Nullable Double serialShare,
     @Nullable Double serialEfficiency,
     @Nullable Double regionEfficiency)

@@ -71,7 +71,8 @@ class OversubscriptionTest {
           .threads(4, (thread, index) -> thread.pinned(first + index).runs(1));
     }
 
-    assertThat(only(Cause.NARROW_MASK, node).summary()).contains("4 threads of rank 0 share PU 0");
+    assertThat(only(Cause.NARROW_MASK, node).summary())
+        .contains("4 threads of rank 0 (solver) share PU 0");
   }
 
   @ParameterizedTest

@@ -111,6 +111,7 @@ public final class JobOnNode {
             .setJobOnNode(key)
             .setJob(jobUsage.job.getIdentity())
             .setRevision(revision)
+            .setUnsampledReason(jobUsage.job.getUnsampledReason())
             .setEnded(ended)
             .setAge(jobUsage.age())
             .setSampledAt(sampledAt)

@@ -5,7 +5,6 @@ import io.pinwatch.frame.TopologyCoding;
 import io.pinwatch.measure.Allocation;
 import io.pinwatch.regions.ProcessRegionTable;
 import io.pinwatch.topology.Distance;
-import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.Frame;
 import io.pinwatch.wire.JobSample;
@@ -36,7 +35,7 @@ final class JobUsage {
   /** The most by which that counter has led, or -1 before the first frame since a restart. */
   private long unseen = -1;
 
-  private @Nullable Allocation place;
+  private @Nullable Allocation allocation;
 
   JobUsage(long since) {
     this.since = since;
@@ -105,19 +104,16 @@ final class JobUsage {
     unseen = Math.max(unseen, lead);
     for (Quota quota : sample.getQuotasList()) {
       job.getQuotasList().stream()
-          .filter(before -> before.getCgroup().equals(quota.getCgroup()))
-          .forEach(before -> interval.quotas.add(Intervals.combine(quota, before, -1)));
+          .filter(earlier -> earlier.getCgroup().equals(quota.getCgroup()))
+          .forEach(earlier -> interval.quotas.add(Intervals.combine(quota, earlier, -1)));
     }
     if (interval.hasLength()) {
       window.add(interval);
     } else {
       window.clear();
     }
-    if (!header.getMachine().equals(frame.getMachine())
-        || !sample.getAllocation().equals(job.getAllocation())
-        || sample.getDeclaredPus() != job.getDeclaredPus()) {
-      place = null;
-    }
+    JobSample before = job;
+    boolean sameMachine = header.getMachine().equals(frame.getMachine());
     frame = header;
     job =
         sample.toBuilder()
@@ -126,6 +122,13 @@ final class JobUsage {
             .clearThreads()
             .clearSwitches()
             .build();
+    if (!sameMachine
+        || !job.getAllocation().equals(before.getAllocation())
+        || job.getDeclaredPus() != before.getDeclaredPus()
+        || job.getGrantUnknown() != before.getGrantUnknown()
+        || !job.getIdentity().equals(before.getIdentity())) {
+      allocation = null;
+    }
     foldSurplus();
   }
 
@@ -141,15 +144,11 @@ final class JobUsage {
     }
   }
 
-  Allocation place() {
-    if (place == null) {
-      place =
-          Allocation.of(
-              TopologyCoding.lookUp(frame.getMachine()),
-              PuSet.parse(job.getAllocation()),
-              job.getDeclaredPus());
+  Allocation allocation() {
+    if (allocation == null) {
+      allocation = Allocation.of(TopologyCoding.lookUp(frame.getMachine()), job);
     }
-    return place;
+    return allocation;
   }
 
   /** Adds an earlier stay of the job on the same boot of the node. */

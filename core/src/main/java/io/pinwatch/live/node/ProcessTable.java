@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The processes that a job-on-node has had, each under an index that stays put. */
+/** The processes that a job has had on a node, each under an index that stays put. */
 final class ProcessTable {
   private static final Set<String> REMOTE_LAUNCHERS =
       Set.of(
@@ -100,6 +100,9 @@ final class ProcessTable {
         sample.hasRank() ? sample.getRank() : null,
         sample.getStep(),
         Launcher.of(environment),
-        environment);
+        environment,
+        sample.getRuntimesList(),
+        sample.getForked(),
+        sample.getMemoryMib());
   }
 }

@@ -1,6 +1,8 @@
 package io.pinwatch.live.node;
 
+import io.pinwatch.measure.CounterSums;
 import io.pinwatch.measure.MetricsCalculator;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.PeerSums;
@@ -16,8 +18,8 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job-on-node's rolling measures over its age, as sums that add up across nodes. Points may come
- * in any order, and are thinned out as they grow so that their number stays bounded.
+ * A job's rolling measures on a node over its age, as sums that add up across nodes. Points may
+ * come in any order, and are thinned out as they grow so that their number stays bounded.
  */
 public final class Timeline {
   public static final int MOST_POINTS = 240;
@@ -35,7 +37,21 @@ public final class Timeline {
   private static final int PEERS_CPU = 9;
   private static final int PEERS_MOST = 10;
   private static final int RANKED = 11;
-  private static final int VALUES = 12;
+  // A point that was stored with these alone has NaN for the rest.
+  private static final int FIRST_VALUES = 12;
+  private static final int CORES = 12;
+  private static final int PEERS_USEFUL = 13;
+  private static final int PEERS_MOST_USEFUL = 14;
+  private static final int FIRST_COUNTER = 15;
+  private static final List<ThreadCounter> COUNTERS =
+      List.of(
+          ThreadCounter.WAIT,
+          ThreadCounter.USEFUL,
+          ThreadCounter.OPENMP,
+          ThreadCounter.MPI,
+          ThreadCounter.SPIN,
+          ThreadCounter.GC);
+  private static final int VALUES = FIRST_COUNTER + COUNTERS.size();
 
   private final List<float[]> points = new ArrayList<>();
   private double spacing = 0.9;
@@ -110,6 +126,13 @@ public final class Timeline {
         window.getStepsList().stream().anyMatch(spacing -> spacing.getThreads().equals(main))
             ? 1
             : 0;
+    point[CORES] = (float) window.getAllocatedCores();
+    point[PEERS_USEFUL] =
+        main.getUseful().getCount() == 0 ? Float.NaN : (float) (main.getUseful().getSum() / wall);
+    point[PEERS_MOST_USEFUL] = (float) (main.getUseful().getMax() / wall);
+    for (int i = 0; i < COUNTERS.size(); i++) {
+      point[FIRST_COUNTER + i] = (float) (CounterSums.get(window, COUNTERS.get(i)) / wall);
+    }
     return point;
   }
 
@@ -130,6 +153,19 @@ public final class Timeline {
             .setWorkers((int) point[WORKERS])
             .setWaiting(Fraction.newBuilder().setPart(point[WAITED]).setWhole(point[ASKED]))
             .setMoving(Fraction.newBuilder().setPart(point[MOVES]).setWhole(point[LIVED]));
+    if (!Float.isNaN(point[CORES])) {
+      measures.setAllocatedCoreSeconds(point[CORES]);
+    }
+    if (!Float.isNaN(point[PEERS_USEFUL])) {
+      peers.setUseful(
+          Spread.newBuilder()
+              .setCount((int) point[PEERS])
+              .setSum(point[PEERS_USEFUL])
+              .setMax(point[PEERS_MOST_USEFUL]));
+    }
+    for (int i = 0; i < COUNTERS.size(); i++) {
+      CounterSums.add(measures, COUNTERS.get(i), point[FIRST_COUNTER + i]);
+    }
     return (point[RANKED] > 0
             ? measures.addSteps(Step.newBuilder().setThreads(peers))
             : measures.setTeam(peers))
@@ -137,10 +173,14 @@ public final class Timeline {
   }
 
   TimelineState save() {
-    var state = TimelineState.newBuilder().setSpacing(spacing);
+    var state =
+        TimelineState.newBuilder().setSpacing(spacing).setMorePerPoint(VALUES - FIRST_VALUES);
     for (float[] point : points) {
-      for (float value : point) {
-        state.addValues(value);
+      for (int i = 0; i < FIRST_VALUES; i++) {
+        state.addValues(point[i]);
+      }
+      for (int i = FIRST_VALUES; i < VALUES; i++) {
+        state.addMoreValues(point[i]);
       }
     }
     return state.build();
@@ -148,10 +188,14 @@ public final class Timeline {
 
   void restore(TimelineState state) {
     spacing = state.getSpacing();
-    for (int first = 0; first < state.getValuesCount(); first += VALUES) {
+    int more = state.getMorePerPoint();
+    for (int index = 0; index < state.getValuesCount() / FIRST_VALUES; index++) {
       float[] point = new float[VALUES];
-      for (int i = 0; i < VALUES; i++) {
-        point[i] = state.getValues(first + i);
+      for (int i = 0; i < FIRST_VALUES; i++) {
+        point[i] = state.getValues(index * FIRST_VALUES + i);
+      }
+      for (int i = 0; i < VALUES - FIRST_VALUES; i++) {
+        point[FIRST_VALUES + i] = i < more ? state.getMoreValues(index * more + i) : Float.NaN;
       }
       points.add(point);
     }

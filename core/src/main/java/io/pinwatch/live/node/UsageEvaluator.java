@@ -4,6 +4,7 @@ import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Schedulers;
 import io.pinwatch.measure.Activity;
+import io.pinwatch.measure.Allocation;
 import io.pinwatch.measure.NodeLoad;
 import io.pinwatch.measure.SumCalculator;
 import io.pinwatch.measure.SumMerger;
@@ -84,6 +85,9 @@ public final class UsageEvaluator {
         .ofNode()
         .clearNodes()
         .clearAllocatedCores()
+        .clearAllocatedCoreSeconds()
+        .clearProgram()
+        .clearWorkers()
         .clearTeam()
         .clearSteps()
         .clearTraits()
@@ -143,7 +147,7 @@ public final class UsageEvaluator {
     return groups(
         intervals.usage(totals, totals.livingFrom(intervals.from())),
         intervals.seconds(),
-        intervals.load(jobUsage.place().topology(), jobUsage.job.getMemoryBytesMap()),
+        intervals.load(jobUsage.allocation().topology(), jobUsage.job.getMemoryBytesMap()),
         regions);
   }
 
@@ -152,6 +156,8 @@ public final class UsageEvaluator {
     var traits =
         JobTraits.newBuilder()
             .setSchedulerValue(job.getIdentity().getSchedulerValue())
+            .setGrantUnknown(jobUsage.allocation().grant() == Allocation.Grant.UNKNOWN)
+            .setCpusPerCore(jobUsage.allocation().cpusPerCore())
             .setGpu(job.getHoldsGpu())
             .setSuspended(job.getSuspended())
             .setDeclaredNodes(job.getDeclaredNodes());
@@ -171,7 +177,7 @@ public final class UsageEvaluator {
     return ThreadGroups.of(
         new Activity(
             traits.build(),
-            jobUsage.place(),
+            jobUsage.allocation(),
             span,
             true,
             totals.processTable().members(),

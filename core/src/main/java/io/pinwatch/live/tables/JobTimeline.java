@@ -6,6 +6,7 @@ import io.pinwatch.live.node.Timeline;
 import io.pinwatch.live.node.Window;
 import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.measure.SumMerger;
+import io.pinwatch.run.CoreTime;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Moment;
 import io.pinwatch.wire.ActivitySums;
@@ -15,7 +16,7 @@ import java.util.Objects;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the timelines of a job's jobs-on-nodes up, on the job's clock. */
+/** Adds up the timelines of a job's nodes, on the job's clock. */
 final class JobTimeline {
   /** Nodes sample at different moments of each second. */
   private static final double OUT_OF_STEP = 1;
@@ -78,6 +79,8 @@ final class JobTimeline {
         metrics.loadBalance(),
         metrics.waitRatio(),
         metrics.migrationRate(),
-        metrics.averageActiveThreads());
+        metrics.averageActiveThreads(),
+        metrics.usefulLoadBalance(),
+        CoreTime.of(metrics));
   }
 }

@@ -65,14 +65,14 @@ final class NodeTableBuilder {
     whole
         .byProcess()
         .forEach((index, groups) -> processes.add(process(groups, rollingByProcess.get(index))));
-    Allocation place = whole.activity().place();
+    Allocation allocation = whole.activity().allocation();
     return new Node(
         name,
         pod.isEmpty() ? null : pod,
-        place.allocation().toString(),
+        allocation.pus().toString(),
         metrics,
         rolling == null ? null : MetricsCalculator.of(new SumCalculator(rolling).ofNode().build()),
-        pus(place.topology()),
+        pus(allocation.topology()),
         processes);
   }
 

@@ -1,6 +1,6 @@
 package io.pinwatch.report.text;
 
-import io.pinwatch.findings.Phrases;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Pu;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;

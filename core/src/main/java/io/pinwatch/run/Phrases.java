@@ -1,4 +1,4 @@
-package io.pinwatch.findings;
+package io.pinwatch.run;
 
 import io.pinwatch.topology.PuSet;
 
@@ -24,7 +24,12 @@ public final class Phrases {
     return number + " " + noun + (number.equals("1") ? "" : noun.endsWith("s") ? "es" : "s");
   }
 
-  static String pus(PuSet pus) {
+  /** In brackets after a space, or nothing for an empty text. */
+  public static String aside(String text) {
+    return text.isEmpty() ? "" : " (" + text + ")";
+  }
+
+  public static String pus(PuSet pus) {
     String list = pus.toString();
     return list.length() > LONGEST_LIST
         ? count(pus.size(), "PU")
