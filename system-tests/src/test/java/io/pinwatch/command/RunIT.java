@@ -1,10 +1,10 @@
 package io.pinwatch.command;
 
-import io.pinwatch.run.Configuration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Run;
@@ -136,7 +136,9 @@ class RunIT {
         folder.resolve("trapper"),
         "trap 'echo caught' INT; echo ready; sleep 30; sleep 0.5; exit 9");
     // A build that was started in the background ignores SIGINT, and so would all of these.
-    try (Program program = shell.start("trap '' INT; TERM=xterm env --default-signal=INT script -qec 'exec pinwatch run bash trapper' /dev/null")) {
+    try (Program program =
+        shell.start(
+            "trap '' INT; TERM=xterm env --default-signal=INT script -qec 'exec pinwatch run bash trapper' /dev/null")) {
       await().atMost(Duration.ofSeconds(30)).until(() -> program.output().contains("ready"));
       await()
           .until(
@@ -186,8 +188,7 @@ _JAVA_SR_SIGNUM=40 pinwatch run sh warned 2>report
     assertThat(result.output())
         .contains("No verdict", "srun pinwatch run")
         .doesNotContain("No findings");
-    assertThat(shell.saved("rank-3.json").configuration().runCommand())
-        .isEqualTo("srun");
+    assertThat(shell.saved("rank-3.json").configuration().runCommand()).isEqualTo("srun");
   }
 
   @Test
@@ -212,16 +213,19 @@ _JAVA_SR_SIGNUM=40 pinwatch run sh warned 2>report
 
   @Test
   void aLimitOnMemoryCostsTheCommandNothing() {
-    String run = "; pinwatch run --fail-on info --json run.json -- sh -c 'echo ran; exit 7' 2>report; echo $?; ";
+    String run =
+        "; pinwatch run --fail-on info --json run.json -- sh -c 'echo ran; exit 7' 2>report; echo $?; ";
 
-    assertThat(shell.run("ulimit -v 2000000" + run + "grep -c cpu_seconds run.json").output()).matches("ran\n7\n[1-9]\\d*\n");
+    assertThat(shell.run("ulimit -v 2000000" + run + "grep -c cpu_seconds run.json").output())
+        .matches("ran\n7\n[1-9]\\d*\n");
     assertThat(shell.run("ulimit -v 100000" + run + "cat report").output())
         .matches("ran\n7\npinwatch: Java cannot start .*; the command runs unwatched\n");
   }
 
   @Test
   void theCommandsStatusOutlivesAFullDiskAndAnIgnoredSigchld() {
-    Shell.Result result = shell.run("env --ignore-signal=CHLD pinwatch run --json /dev/full -- sh -c 'exit 7'");
+    Shell.Result result =
+        shell.run("env --ignore-signal=CHLD pinwatch run --json /dev/full -- sh -c 'exit 7'");
 
     assertThat(result.status()).isEqualTo(7);
     assertThat(result.output()).contains("pinwatch: cannot write /dev/full");
@@ -240,8 +244,12 @@ _JAVA_SR_SIGNUM=40 pinwatch run sh warned 2>report
         """);
 
     assertThat(shell.run(alone + "bash script"))
-        .isEqualTo(new Shell.Result(2, "pinwatch: job 8 has no process on this node that this user may see\n"));
-    assertThat(threads(shell.saved("job.json"))).extracting(ThreadRun::name).containsExactly("sleep");
+        .isEqualTo(
+            new Shell.Result(
+                2, "pinwatch: job 8 has no process on this node that this user may see\n"));
+    assertThat(threads(shell.saved("job.json")))
+        .extracting(ThreadRun::name)
+        .containsExactly("sleep");
   }
 
   @Test

@@ -25,11 +25,13 @@ public final class DatabaseSettings extends DerivedSettings {
   @Override
   protected Map<String, String> derive(Given given) {
     Optional<String> url = given.optional(URL);
-    if (url.isEmpty()) {
-      return Map.of("quarkus.datasource.shared.active", "false");
-    }
     var settings = new HashMap<String, String>();
-    settings.put("quarkus.datasource.embedded.active", "false");
+    // Both are always set, since Quarkus keeps the values from its build as defaults.
+    settings.put("quarkus.datasource.shared.active", Boolean.toString(url.isPresent()));
+    settings.put("quarkus.datasource.embedded.active", Boolean.toString(url.isEmpty()));
+    if (url.isEmpty()) {
+      return settings;
+    }
     try {
       var address = new URI(url.get().replaceFirst("^jdbc:", ""));
       Matcher authority =

@@ -39,7 +39,9 @@ final class JobStage implements Stage {
     this.runAssigner = new RunAssigner(task, records, this::spanOf, this::send);
     this.trackers = task.keep("job", JobTracker::toBytes, this::parse);
     upgrade(new OldListings(task));
-    task.every(OpenRuns.TICK, () -> open.tick().forEach(this::attendTo));
+    task.every(
+        OpenRuns.TICK,
+        () -> open.tick().forEach(due -> task.isolate(due.runId(), () -> attendTo(due))));
   }
 
   /** The runs become open, so their full records follow at the next ticks. */

@@ -115,17 +115,20 @@ final class ReportStage implements Stage {
   private void upgradeSome() {
     for (int i = 0; i < UPGRADED_AT_ONCE && !toUpgrade.isEmpty(); i++) {
       String id = toUpgrade.remove();
-      if (records.get(id) == null) {
-        run(id)
-            .ifPresent(
-                run ->
-                    send(
-                        JobRecords.ofUpload(
-                            statusOf(id, run, Objects.requireNonNull(run.job()).startedAt()),
-                            run)));
-      }
-      old.remove(id);
+      task.isolate(id, () -> upgrade(id));
     }
+  }
+
+  private void upgrade(String id) {
+    if (records.get(id) == null) {
+      run(id)
+          .ifPresent(
+              run ->
+                  send(
+                      JobRecords.ofUpload(
+                          statusOf(id, run, Objects.requireNonNull(run.job()).startedAt()), run)));
+    }
+    old.remove(id);
   }
 
   Optional<Run> run(String id) {
