@@ -66,7 +66,7 @@
                 </th>
                 <td class="text">@if(row.uploaded())<span class="badge ended">uploaded</span>@else@template.state(job = row.job())@endif<br><small>${PageLabels.minute(row.job().startedAt())}</small></td>
                 <td class="text badges">@template.badges(findings = row.findings(), job = row.job())</td>
-                <td>${row.wastedCoreSeconds() > 0 ? PageLabels.coreTime(row.wastedCoreSeconds()) : ""}</td>
+                <td>${row.wastedCoreSeconds() > 0 ? Formats.coreTime(row.wastedCoreSeconds()) : ""}</td>
                 @if(owned)<td class="text">${Formats.visible(ClusterPage.owner(row))}</td>@endif
                 <td>${Formats.number(row.metrics().nodes())}</td>
                 <td>${Formats.number(row.metrics().threads())}</td>

@@ -1,13 +1,16 @@
 @import io.pinwatch.report.Comparison
+@import io.pinwatch.report.CoreTimePart
 @import io.pinwatch.report.Formats
 @import io.pinwatch.report.RunChanges
 @import io.pinwatch.report.html.PageLinks
 @import io.pinwatch.report.html.PageData
 @import io.pinwatch.report.html.PageLabels
+@import io.pinwatch.run.CoreTime
 @param Comparison comparison
 @param String query
 !{var rows = comparison.rows();}
-!{var measures = PageLabels.measures(rows.stream().map(row -> row.run().metrics()).toList(), "load_balance", "useful_load_balance", "wait_ratio", "activity_ratio", "serial_share");}
+!{var measures = PageLabels.measures(rows.stream().map(row -> row.run().metrics()).toList(), "useful_load_balance", "load_balance", "wait_ratio", "parallel_efficiency", "serial_share");}
+!{boolean timed = rows.stream().anyMatch(row -> CoreTime.of(row.run().metrics()) != null);}
 <section id="comparison" aria-label="Side by side">
   <h2>Side by side</h2>
   <p class="hint">${comparison.basis() == null ? "Without a time for each run, there is no speedup." : "Each run is set against the first, the baseline."}
@@ -24,6 +27,9 @@
         @endif
         @if(comparison.basis() != null && comparison.scaling())
           <th scope="col">Efficiency</th>
+        @endif
+        @if(timed)
+          <th scope="col" class="text">Core time</th>
         @endif
         @for(var measure : measures)
           <th scope="col" title="${measure.explanation()}">${measure.title()}</th>
@@ -57,6 +63,9 @@
           @if(comparison.basis() != null && comparison.scaling())
             <td>${Formats.percent(row.efficiency())}</td>
           @endif
+          @if(timed)
+            <td>@template.coreTimeBar(time = CoreTime.of(row.run().metrics()))</td>
+          @endif
           @for(var measure : measures)
             <td>${measure.text(row.run().metrics())}</td>
           @endfor
@@ -66,6 +75,13 @@
       </tbody>
     </table>
   </div>
+  <p class="parts hint">
+    @for(var part : CoreTimePart.values())
+      @if(rows.stream().map(row -> CoreTime.of(row.run().metrics())).anyMatch(time -> time != null && CoreTimePart.in(time).contains(part)))
+        <span title="${part.explanation}"><i class="${part.key()}"></i> ${part.title}</span>
+      @endif
+    @endfor
+  </p>
   @if(comparison.scaling())
     <div id="scaling" class="charts" data-kept></div>
     <data id="points" value="${PageData.points(comparison)}"></data>

@@ -7,8 +7,11 @@
     <span class="badge">${over ? "over, was " : ""}${finding.severity().id()}</span>
     <h2>${PageLabels.title(finding.kind())}</h2>
     <span class="hint">cause: ${finding.cause().id()}</span>
+    @if(finding.expectedSpeedup() != null)
+      <span class="waste" title="What the fix gains, for the time in which the finding held">Expected speedup ${Formats.factor(finding.expectedSpeedup())}</span>
+    @endif
     @if(finding.wastedCoreSeconds() != null)
-      <span class="waste">${PageLabels.coreTime(finding.wastedCoreSeconds())} wasted</span>
+      <span class="waste">${Formats.coreTime(finding.wastedCoreSeconds())} wasted</span>
     @endif
   </div>
   <p>${Formats.visible(finding.summary())}</p>

@@ -1,3 +1,4 @@
+@import io.pinwatch.report.CoreTimeSummary
 @import io.pinwatch.report.MetricColumn
 @import io.pinwatch.report.Verdict
 @import io.pinwatch.report.html.PageLabels
@@ -7,27 +8,42 @@
 @param String id
 <article class="run" id="${id}" aria-label="${run.name()}">
   @template.facts(facts = PageLabels.facts(run))
+  !{var coreTime = CoreTimeSummary.of(run, 32);}
+  @if(coreTime != null)
+    @template.coreTime(summary = coreTime, id = id + "-core-time")
+  @endif
+  !{var reasons = Verdict.reasons(run);}
   <div id="${id}-findings">
-    @for(var finding : PageLabels.inOrder(run.findings(), run.job()))
-      @template.finding(finding = finding, over = PageLabels.isOver(finding, run.job()))
-    @else
-      !{boolean judged = Verdict.of(run) == Verdict.HEALTHY;}
-      <section class="finding ${judged ? "clear" : "ended"}">
+    @if(Verdict.of(run) == Verdict.HEALTHY)
+      <section class="finding clear">
         <p>
-          <span class="badge">${judged ? "No findings" : "No verdict"}</span>
-          ${judged ? "Nothing in this data shows a placement that wastes the machine." : "Too little of the work was seen to judge it."}
+          <span class="badge">No findings</span>
+          Nothing in this data shows that the job wastes the machine.
           ${run.notes().isEmpty() ? "" : "See the notes below."}
         </p>
       </section>
+    @elseif(Verdict.of(run) == Verdict.UNKNOWN && reasons.isEmpty())
+      @template.noVerdict(reason = "too little of the work was seen.")
+    @endif
+    @for(var finding : PageLabels.inOrder(run.findings(), run.job()))
+      @template.finding(finding = finding, over = PageLabels.isOver(finding, run.job()))
+    @endfor
+    @for(String reason : reasons)
+      @template.noVerdict(reason = reason.substring(Run.NO_VERDICT.length()))
     @endfor
     @for(String note : run.notes())
-      <p class="note"><b>Note:</b> @template.commands(prose = note)</p>
+      @if(!note.startsWith(Run.NO_VERDICT))
+        <p class="note"><b>Note:</b> @template.commands(prose = note)</p>
+      @endif
     @endfor
   </div>
+  @if(coreTime != null && !coreTime.ranks().isEmpty())
+    @template.ranks(summary = coreTime, id = id + "-ranks")
+  @endif
   <div id="${id}-machine" class="machine-host" data-kept>
     <noscript><p class="note">The drawings and the tables need JavaScript.</p></noscript>
   </div>
-  !{var measures = MetricColumn.known(MetricColumn.METRICS, List.of(run.metrics()));}
+  !{var measures = MetricColumn.known(MetricColumn.usefulFirst(MetricColumn.METRICS), List.of(run.metrics()));}
   @if(!measures.isEmpty())
     <section id="${id}-measures" aria-label="Measures">
       <h2>Measures</h2>

@@ -4,7 +4,7 @@ type Child = Node | string | false | undefined;
 type Value = number | string | undefined;
 type Unit = "NUMBER" | "SECONDS" | "RATIO" | "FACTOR" | "TEXT";
 type Metrics = Record<string, number | undefined>;
-type Moment = Metrics & { seconds: number };
+type Moment = Metrics & { seconds: number; core_time?: Metrics };
 
 interface Run {
   name: string;
@@ -90,7 +90,7 @@ interface Column {
   unit: Unit;
 }
 
-type Columns = Record<"metrics" | "threads" | "regions", Column[]>;
+type Columns = Record<"metrics" | "threads" | "regions" | "core_time", Column[]>;
 
 interface Row {
   label: string;

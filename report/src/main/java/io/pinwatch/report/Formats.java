@@ -52,6 +52,16 @@ public final class Formats {
     return fixed(value, value == Math.rint(value) ? 0 : 2);
   }
 
+  public static String coreTime(@Nullable Double seconds) {
+    if (seconds == null) {
+      return "";
+    }
+    boolean hours = seconds >= 10_000;
+    double amount = hours ? seconds / 3600 : seconds;
+    return number(amount < 10 ? amount : Math.rint(amount))
+        + (hours ? " core-hours" : " core-seconds");
+  }
+
   /** A time of day, to the second. */
   public static String time(long epochMillis) {
     return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)

@@ -7,6 +7,7 @@ import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,19 @@ public record MetricColumn<T>(
     RATIO,
     FACTOR
   }
+
+  private static final List<String> LEADING =
+      List.of(
+          "useful_load_balance",
+          "communication_efficiency",
+          "parallel_efficiency",
+          "wall_seconds",
+          "cpu_seconds",
+          "useful_seconds",
+          "mpi_seconds",
+          "openmp_seconds",
+          "spin_seconds",
+          "gc_seconds");
 
   public static final List<MetricColumn<Metrics>> METRICS =
       List.of(
@@ -62,7 +76,7 @@ public record MetricColumn<T>(
           new MetricColumn<>(
               "useful_load_balance",
               "Useful balance",
-              "The same, without the time inside OpenMP and MPI.",
+              "Mean over maximum useful time of peers; spinning is left out.",
               Unit.RATIO,
               Metrics::usefulLoadBalance),
           new MetricColumn<>(
@@ -118,7 +132,19 @@ public record MetricColumn<T>(
               "Region efficiency",
               "Thread time that is not lost to synchronisation in regions.",
               Unit.RATIO,
-              Metrics::regionEfficiency));
+              Metrics::regionEfficiency),
+          new MetricColumn<>(
+              "communication_efficiency",
+              "Comm. efficiency",
+              "Communication efficiency: the busiest peer's useful time over the wall time.",
+              Unit.RATIO,
+              Metrics::communicationEfficiency),
+          new MetricColumn<>(
+              "parallel_efficiency",
+              "Parallel efficiency",
+              "Useful balance times communication efficiency.",
+              Unit.RATIO,
+              Metrics::parallelEfficiency));
 
   public static final List<MetricColumn<ThreadRun>> THREADS =
       withOtherCounters(
@@ -237,6 +263,18 @@ public record MetricColumn<T>(
       }
     }
     return List.copyOf(all);
+  }
+
+  /**
+   * The order for people. The lists themselves have CSV's order, in which a new column comes last.
+   */
+  public static <T> List<MetricColumn<T>> usefulFirst(List<MetricColumn<T>> columns) {
+    return columns.stream()
+        .sorted(
+            Comparator.comparingInt(
+                column ->
+                    LEADING.contains(column.key) ? LEADING.indexOf(column.key) : LEADING.size()))
+        .toList();
   }
 
   /** Those of the columns for which some row has a value. */

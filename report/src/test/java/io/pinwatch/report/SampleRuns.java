@@ -66,4 +66,19 @@ public final class SampleRuns {
   public static Run of(String document) {
     return RunJson.read("run.json", document.getBytes(StandardCharsets.UTF_8)).getFirst();
   }
+
+  /** Two ranks on two granted cores for 10 s. Both are busy, but the second mostly waits in MPI. */
+  public static Run unevenRanks() {
+    String rank =
+        """
+    {"pid":1%d,"rank":%1$d,"metrics":{"workers":1,"wall_seconds":10,"cpu_seconds":9,"useful_seconds":%d,"mpi_seconds":%d},
+    "threads":[{"tid":1%1$d,"cpu_seconds":9,"useful_seconds":%2$d,"mpi_seconds":%3$d,"gc_seconds":0}]}""";
+    return of(
+        """
+    {"format_version":1,"runs":[{"name":"lmp","placement":"exact","metrics":{"workers":2,"wall_seconds":10,"allocated_core_seconds":20,
+    "cpu_seconds":18,"useful_seconds":10,"mpi_seconds":8,"load_balance":1,"useful_load_balance":0.556},
+    "nodes":[{"name":"n","processes":[{"pid":9,"rank":0,"metrics":{"wall_seconds":10,"cpu_seconds":0.01}},%s,%s]}],
+    "findings":[{"cause":"ranks","severity":"critical","summary":"s","fix":"f","wasted_core_seconds":8,"expected_speedup":1.67}]}]}"""
+            .formatted(rank.formatted(0, 9, 0), rank.formatted(1, 1, 8)));
+  }
 }

@@ -1,6 +1,7 @@
 package io.pinwatch.report.csv;
 
 import io.pinwatch.report.Comparison;
+import io.pinwatch.report.CoreTimePart;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.run.Finding;
@@ -12,9 +13,12 @@ import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Run;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.run.ThreadRun;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,8 @@ public final class RunCsv {
 
   private static final CSVFormat FORMAT =
       CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
+
+  private static final List<MetricColumn<Metrics>> RUN_COLUMNS = runColumns();
 
   private final CSVPrinter csv;
 
@@ -66,6 +72,7 @@ public final class RunCsv {
       csv.printRecord("pu", "share");
     } else {
       keys(MetricColumn.THREADS);
+      csv.println();
     }
     for (Run run : runs) {
       for (Node node : run.nodes()) {
@@ -97,12 +104,14 @@ public final class RunCsv {
     } else {
       cells(who);
       values(MetricColumn.THREADS, thread);
+      csv.println();
     }
   }
 
   private void regions(List<Run> runs) throws IOException {
     cells("run", "function", "location", "address", "level", "ancestor_thread", "invoker", "kind");
     keys(MetricColumn.REGIONS);
+    csv.println();
     for (Run run : runs) {
       for (Region r : run.regions()) {
         cells(
@@ -115,12 +124,21 @@ public final class RunCsv {
             r.invoker(),
             r.kind());
         values(MetricColumn.REGIONS, r);
+        csv.println();
       }
     }
   }
 
   private void findings(List<Run> runs) throws IOException {
-    csv.printRecord("run", "kind", "cause", "severity", "wasted_core_seconds", "summary", "fix");
+    csv.printRecord(
+        "run",
+        "kind",
+        "cause",
+        "severity",
+        "wasted_core_seconds",
+        "summary",
+        "fix",
+        "expected_speedup");
     for (Run run : runs) {
       for (Finding f : run.findings()) {
         cells(
@@ -130,7 +148,8 @@ public final class RunCsv {
             f.severity().id(),
             f.wastedCoreSeconds(),
             f.summary(),
-            f.fix());
+            f.fix(),
+            f.expectedSpeedup());
         csv.println();
       }
     }
@@ -139,33 +158,48 @@ public final class RunCsv {
   private void runs(List<Run> runs) throws IOException {
     Comparison comparison = Comparison.of(runs);
     Comparison.Basis basis = comparison.basis();
-    cells("run", "job", "started_at", "nodes", "processes", "threads");
-    cells("compared_threads", "compared_time", "compared_seconds", "speedup", "efficiency");
-    keys(MetricColumn.METRICS);
+    cells("run", "nodes", "processes", "threads", "speedup", "efficiency");
+    keys(RUN_COLUMNS);
+    csv.printRecord("job", "started_at", "compared_threads", "compared_time", "compared_seconds");
     for (Comparison.Row row : comparison.rows()) {
       Metrics metrics = row.run().metrics();
       Job job = row.run().job();
-      cells(row.run().name(), job == null ? null : job.id(), job == null ? null : job.startedAt());
-      cells(metrics.nodes(), metrics.processes(), metrics.threads());
-      cells(
-          row.threads(),
-          basis == null ? null : basis.title(),
-          row.seconds(),
-          row.speedup(),
-          row.efficiency());
-      values(MetricColumn.METRICS, metrics);
+      cells(row.run().name(), metrics.nodes(), metrics.processes(), metrics.threads());
+      cells(row.speedup(), row.efficiency());
+      values(RUN_COLUMNS, metrics);
+      cells(job == null ? null : job.id(), job == null ? null : job.startedAt());
+      cells(row.threads(), basis == null ? null : basis.title(), row.seconds());
+      csv.println();
     }
   }
 
+  private static List<MetricColumn<Metrics>> runColumns() {
+    var columns = new ArrayList<>(MetricColumn.METRICS);
+    for (ThreadCounter counter : ThreadCounter.SHOWN) {
+      if (columns.stream().noneMatch(column -> column.key().equals(counter.key))) {
+        columns.add(MetricColumn.of(counter));
+      }
+    }
+    columns.add(coreSeconds("allocated", Metrics::allocatedCoreSeconds));
+    for (CoreTimePart part : CoreTimePart.values()) {
+      columns.add(coreSeconds(part.key(), part::knownSeconds));
+    }
+    return columns;
+  }
+
+  private static MetricColumn<Metrics> coreSeconds(
+      String part, Function<Metrics, @Nullable Number> value) {
+    return new MetricColumn<>(part + "_core_seconds", "", "", MetricColumn.Unit.SECONDS, value);
+  }
+
   private <T> void keys(List<MetricColumn<T>> columns) throws IOException {
-    csv.printRecord(columns.stream().map(MetricColumn::key));
+    cells(columns.stream().map(MetricColumn::key).toArray());
   }
 
   private <T> void values(List<MetricColumn<T>> columns, T row) throws IOException {
     for (MetricColumn<T> column : columns) {
       csv.print(column.value(row));
     }
-    csv.println();
   }
 
   private void cells(@Nullable Object... cells) throws IOException {

@@ -23,6 +23,7 @@ public enum Asset {
       "nodes.js",
       "machine.js",
       "plots.js",
+      "coretime.js",
       "timeline.js",
       "heatmap.js",
       "scaling.js",

@@ -50,7 +50,7 @@ public enum Download {
                   case THREADS -> byThread && threads(runs).findAny().isPresent();
                   case PUS -> byThread && threads(runs).anyMatch(t -> !t.pus().isEmpty());
                   case REGIONS -> runs.stream().anyMatch(run -> !run.regions().isEmpty());
-                  case RUNS -> runs.size() > 1;
+                  case RUNS -> true;
                 })
         .toList();
   }

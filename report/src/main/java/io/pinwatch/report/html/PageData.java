@@ -3,6 +3,7 @@ package io.pinwatch.report.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pinwatch.report.Comparison;
+import io.pinwatch.report.CoreTimePart;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.json.JsonWriter;
 import io.pinwatch.run.Run;
@@ -14,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +37,16 @@ public final class PageData {
   public static String columns() {
     return json(
         Map.of(
-            "metrics", headings(MetricColumn.METRICS),
-            "threads", headings(MetricColumn.THREADS),
-            "regions", headings(MetricColumn.REGIONS)));
+            "metrics",
+            headings(MetricColumn.usefulFirst(MetricColumn.METRICS)),
+            "threads",
+            headings(MetricColumn.usefulFirst(MetricColumn.THREADS)),
+            "core_time",
+            Stream.of(CoreTimePart.values())
+                .map(part -> new Heading(part.key(), part.title, part.explanation, "NUMBER"))
+                .toList(),
+            "regions",
+            headings(MetricColumn.REGIONS)));
   }
 
   public static String points(Comparison comparison) {

@@ -1,7 +1,9 @@
 package io.pinwatch.report.html;
 
+import io.pinwatch.report.CoreTimePart;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
+import io.pinwatch.run.CoreTime;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Kind;
@@ -48,14 +50,11 @@ public final class PageLabels {
     return job != null && job.isRunning() && finding.closedSeconds() != null;
   }
 
-  public static String coreTime(@Nullable Double seconds) {
-    if (seconds == null) {
-      return "";
-    }
-    boolean hours = seconds >= 10_000;
-    double amount = hours ? seconds / 3600 : seconds;
-    return Formats.number(amount < 10 ? amount : Math.rint(amount))
-        + (hours ? " core-hours" : " core-seconds");
+  /** A bar of core time, for those who cannot see it. */
+  public static String split(CoreTime time) {
+    return CoreTimePart.in(time).stream()
+        .map(part -> part.title + " " + Formats.percent(part.share(time)))
+        .collect(Collectors.joining(", "));
   }
 
   public static String minute(long epochMillis) {
@@ -64,7 +63,7 @@ public final class PageLabels {
 
   /** Those of the named measures that some run has. */
   public static List<MetricColumn<Metrics>> measures(List<Metrics> runs, String... keys) {
-    return MetricColumn.known(MetricColumn.METRICS, runs).stream()
+    return MetricColumn.known(MetricColumn.usefulFirst(MetricColumn.METRICS), runs).stream()
         .filter(column -> List.of(keys).contains(column.key()))
         .toList();
   }

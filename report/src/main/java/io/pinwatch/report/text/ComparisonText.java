@@ -1,9 +1,12 @@
 package io.pinwatch.report.text;
 
 import io.pinwatch.report.Comparison;
+import io.pinwatch.report.CoreTimePart;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.RunChanges;
 import io.pinwatch.report.text.Lines.Style;
+import io.pinwatch.run.CoreTime;
+import io.pinwatch.run.Metrics;
 import io.pinwatch.run.Region;
 import io.pinwatch.run.Run;
 import io.pinwatch.run.Severity;
@@ -29,11 +32,15 @@ final class ComparisonText {
     }
     table.numbers("Speedup", row -> Formats.factor(row.speedup()));
     table.numbers("Efficiency", row -> Formats.percent(row.efficiency()));
+    table.numbers("Useful time", row -> usefulShare(row.run().metrics()));
+    table.numbers(
+        "Useful balance", row -> Formats.percent(row.run().metrics().usefulLoadBalance()));
     table.words("Findings", row -> alarms(row.run()));
+    table.words("Core time", row -> bar(row.run().metrics()));
     table.numbers("CPU time balance", row -> Formats.percent(row.run().metrics().loadBalance()));
     table.words(
         "Started", row -> row.run().job() == null ? "" : Formats.time(row.run().job().startedAt()));
-    table.print(out);
+    table.printInBlocks(out);
     if (comparison.hasUnfinishedRuns()) {
       out.paragraph(Style.FAINT, "", "A job that has not ended has no speedup.");
     }
@@ -76,6 +83,18 @@ final class ComparisonText {
         changes.forEach((label, text) -> out.paragraph(Style.PLAIN, "  " + label + ": ", text));
       }
     }
+  }
+
+  private static String usefulShare(Metrics metrics) {
+    CoreTime time = CoreTime.of(metrics);
+    return time == null || metrics.usefulSeconds() == null
+        ? ""
+        : Formats.percent(CoreTimePart.USEFUL.share(time));
+  }
+
+  private static String bar(Metrics metrics) {
+    CoreTime time = CoreTime.of(metrics);
+    return time == null ? "" : CoreTimeText.bar(time, 20);
   }
 
   private static String alarms(Run run) {

@@ -54,15 +54,21 @@ final class Lines {
 
   /** Wraps prose. What stands between backticks stays on one line, so that it can be copied. */
   void paragraph(Style style, String lead, String text) {
+    wrap(style, lead, words(text));
+  }
+
+  /** Fills lines with pieces that are never split. */
+  void wrap(Style style, String lead, List<String> pieces) {
     var line = new StringBuilder(lead);
-    for (String word : words(Formats.visible(text))) {
+    for (String piece : pieces) {
+      String word = Formats.visible(piece);
       if (line.length() > lead.length() && line.length() + 1 + word.length() > width()) {
-        put(style, line.toString());
+        put(style, line.toString().stripTrailing());
         line = new StringBuilder(" ".repeat(lead.length()));
       }
       line.append(line.length() > lead.length() ? " " : "").append(word);
     }
-    put(style, line.toString());
+    put(style, line.toString().stripTrailing());
   }
 
   static String clip(String text, int width) {

@@ -1,6 +1,7 @@
 package io.pinwatch.report.text;
 
 import io.pinwatch.report.Comparison;
+import io.pinwatch.report.CoreTimeSummary;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.Verdict;
@@ -16,12 +17,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs as text for a terminal: findings first, and then tables whose length does not grow with the
- * number of threads. The text is not all ASCII, so write it as UTF-8.
+ * Runs as text for a terminal: the core time and the findings first, and then tables whose length
+ * does not grow with the number of threads. The text is not all ASCII, so write it as UTF-8.
  */
 public final class RunText {
   private static final int MOST_ROWS = 24;
   private static final int MOST_ROWS_AMONG_RUNS = 8;
+  private static final int MOST_RANKS = 8;
   private static final int MOST_MAPS = 2;
 
   /** A gap, a heading and the columns' titles. */
@@ -40,8 +42,13 @@ public final class RunText {
     }
     boolean first = true;
     for (Run run : shown) {
-      SummaryText.print(run, first, out);
+      CoreTimeSummary coreTime = CoreTimeSummary.of(run, MOST_RANKS);
+      SummaryText.print(run, coreTime, first, out);
       first = false;
+      // A live view needs its lines for the threads, whose table has the same times.
+      if (coreTime != null && screen.height() == null) {
+        CoreTimeText.printRanks(coreTime, out);
+      }
       tables(run, runs.size() > 1 ? MOST_ROWS_AMONG_RUNS : rowsThatFit(run, screen, out), out);
       notes(run, out);
     }
@@ -87,7 +94,7 @@ public final class RunText {
     var table = new TextTable<>(nodes.stream().limit(mostRows).toList());
     table.words("Node", Node::name);
     table.numbers("Threads", node -> Formats.number(node.metrics().threads()));
-    for (MetricColumn<Metrics> column : MetricColumn.METRICS) {
+    for (MetricColumn<Metrics> column : MetricColumn.usefulFirst(MetricColumn.METRICS)) {
       table.numbers(column.title(), node -> column.text(node.metrics()));
     }
     table.print(out);

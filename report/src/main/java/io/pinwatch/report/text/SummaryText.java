@@ -1,5 +1,6 @@
 package io.pinwatch.report.text;
 
+import io.pinwatch.report.CoreTimeSummary;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.Verdict;
@@ -18,23 +19,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The top of a run: what ran, its findings and its measures. */
 final class SummaryText {
-  private static final int TITLE_WIDTH = 19;
+  private static final int TITLE_WIDTH = 20;
   private static final int MEASURE_WIDTH = 32;
   private static final Set<String> LIVE =
-      Set.of("average_active_threads", "load_balance", "wait_ratio", "migration_rate");
+      Set.of(
+          "average_active_threads",
+          "useful_load_balance",
+          "load_balance",
+          "wait_ratio",
+          "migration_rate");
 
   /** Sleeping helpers count in these, and would make a healthy job look idle. */
   private static final Set<String> OF_ALL_THREADS = Set.of("activity_ratio", "affinity_stability");
 
+  private static final List<MetricColumn<Metrics>> MEASURES =
+      MetricColumn.usefulFirst(MetricColumn.METRICS);
+
   private SummaryText() {}
 
-  static void print(Run run, boolean explainPu, Lines out) {
+  static void print(Run run, @Nullable CoreTimeSummary coreTime, boolean explainPu, Lines out) {
     title(run, out);
+
     if (explainPu && (run.threads().findAny().isPresent() || !run.findings().isEmpty())) {
       out.paragraph(
           Style.FAINT,
           "",
           "A PU is a hardware thread, which Linux calls a CPU. A core has one or more.");
+    }
+    if (coreTime != null) {
+      CoreTimeText.print(coreTime, out);
     }
     findings(run, out);
     out.gap();
@@ -42,7 +55,7 @@ final class SummaryText {
     boolean hasHelpers = !Objects.equals(metrics.workers(), metrics.threads());
     measures(
         metrics,
-        MetricColumn.METRICS.stream()
+        MEASURES.stream()
             .filter(column -> !hasHelpers || !OF_ALL_THREADS.contains(column.key()))
             .toList(),
         out);
@@ -50,9 +63,7 @@ final class SummaryText {
     if (rolling != null) {
       out.heading("Now");
       measures(
-          rolling,
-          MetricColumn.METRICS.stream().filter(column -> LIVE.contains(column.key())).toList(),
-          out);
+          rolling, MEASURES.stream().filter(column -> LIVE.contains(column.key())).toList(), out);
     }
   }
 
@@ -120,8 +131,10 @@ final class SummaryText {
         .append(')');
     Double wasted = finding.wastedCoreSeconds();
     if (wasted != null && wasted >= 0.05) {
-      double rounded = wasted < 10 ? wasted : Math.rint(wasted);
-      line.append(": ").append(Formats.number(rounded)).append(" core-seconds wasted");
+      line.append(": ").append(Formats.coreTime(wasted)).append(" wasted");
+    }
+    if (finding.expectedSpeedup() != null) {
+      line.append("; expected speedup ").append(Formats.factor(finding.expectedSpeedup()));
     }
     if (live && finding.closedSeconds() != null) {
       line.append("; over since ").append(Formats.seconds(finding.closedSeconds()));

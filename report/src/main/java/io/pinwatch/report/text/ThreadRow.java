@@ -57,6 +57,11 @@ record ThreadRow(Node node, ProcessRun process, ThreadRun thread) {
             && !(row.isMain() && row.process.rank() != null);
   }
 
+  /** Useful time where it is known, since threads that spin all have the same CPU time. */
+  double usefulWork() {
+    return Objects.requireNonNullElse(thread.usefulSeconds(), work());
+  }
+
   private double demand() {
     return work() + Objects.requireNonNullElse(thread.waitSeconds(), 0.0);
   }

@@ -11,24 +11,29 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row for each thread while they fit. Beyond that, threads with like CPU time share a row:
+ * One row for each thread while they fit. Beyond that, threads with like useful time share a row:
  * within each process, or else across the run. An odd thread thus keeps a row of its own, and so
  * does a main thread while there is room. Helpers always share the last row.
  */
 final class ThreadTable {
-  /** How far apart a row's threads may be, as a part of the busiest thread's CPU time. */
+  /** How far apart a row's threads may be, as a part of the busiest thread's time. */
   private static final double ALIKE = 0.1;
 
   /** A thread was only passing through a PU that has less than this part of its time. */
   private static final double STRAY = 0.01;
 
-  /** The PUs stand after this many of the numbers, and so outlast the rest on a narrow screen. */
-  private static final int NUMBERS_BEFORE_PUS = 5;
+  /** The PUs stand before this column, and so outlast the rest on a narrow screen. */
+  private static final String AFTER_PUS = "active_ratio";
+
+  /** Left out where they are all zero, since most programs have only one of them. */
+  private static final Set<String> OVERHEADS =
+      Set.of("mpi_seconds", "openmp_seconds", "spin_seconds", "gc_seconds");
 
   private ThreadTable() {}
 
@@ -61,13 +66,17 @@ final class ThreadTable {
     if (run.nodes().size() > 1 || run.nodes().getFirst().processes().size() > 1) {
       table.words("Process", row -> common(row, ThreadRow::processLabel));
     }
-    for (int at = 0; at < MetricColumn.THREADS.size(); at++) {
-      if (at == NUMBERS_BEFORE_PUS) {
-        table.words("Allowed PUs", row -> common(row, member -> member.thread().allowedPus()));
+    for (MetricColumn<ThreadRun> column : MetricColumn.usefulFirst(MetricColumn.THREADS)) {
+      if (column.key().equals(AFTER_PUS)) {
         table.words("Ran on", ThreadTable::pusUsed);
+        table.words("Allowed PUs", row -> common(row, member -> member.thread().allowedPus()));
       }
-      MetricColumn<ThreadRun> column = MetricColumn.THREADS.get(at);
-      table.numbers(column.title(), row -> column.format(mean(row, column)));
+      if (!OVERHEADS.contains(column.key())
+          || members.stream()
+              .map(member -> column.value(member.thread()))
+              .anyMatch(value -> value != null && value.doubleValue() > 0)) {
+        table.numbers(column.title(), row -> column.format(mean(row, column)));
+      }
     }
     table.print(out);
   }
@@ -80,7 +89,7 @@ final class ThreadTable {
       }
       return rows;
     }
-    double busiest = ThreadRow.busiest(members);
+    double busiest = members.stream().mapToDouble(ThreadRow::usefulWork).max().orElse(0);
     for (boolean mainApart : new boolean[] {true, false}) {
       rows.clear();
       for (int start = 0; start < members.size() && rows.size() <= mostRows; ) {
@@ -103,10 +112,10 @@ final class ThreadTable {
 
   private static List<List<ThreadRow>> alike(List<ThreadRow> members, double spread) {
     var sorted = new ArrayList<>(members);
-    sorted.sort(Comparator.comparingDouble(member -> -member.work()));
+    sorted.sort(Comparator.comparingDouble(member -> -member.usefulWork()));
     var rows = new ArrayList<List<ThreadRow>>();
     for (ThreadRow member : sorted) {
-      if (rows.isEmpty() || rows.getLast().getFirst().work() - member.work() > spread) {
+      if (rows.isEmpty() || rows.getLast().getFirst().usefulWork() - member.usefulWork() > spread) {
         rows.add(new ArrayList<>());
       }
       rows.getLast().add(member);

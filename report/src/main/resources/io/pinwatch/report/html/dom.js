@@ -20,10 +20,10 @@ function el(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** @type {(element: HTMLElement, name: string, value: string) => void} */
+/** @type {(element: Element, name: string, value: string) => void} */
 function setAttribute(element, name, value) {
   // The content security policy refuses style attributes, but not the style object.
-  if (name === "style") element.style.cssText = value;
+  if (name === "style" && element instanceof HTMLElement) element.style.cssText = value;
   else element.setAttribute(name, value);
 }
 
@@ -81,11 +81,11 @@ function idOf(node) {
 
 /** @type {(old: Node, fresh: Node) => void} */
 function morphNode(old, fresh) {
-  if (!(old instanceof HTMLElement && fresh instanceof HTMLElement)) {
+  if (!(old instanceof Element && fresh instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if ("kept" in old.dataset && "kept" in fresh.dataset) return;
+  if (old.hasAttribute("data-kept") && fresh.hasAttribute("data-kept")) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (READERS_ATTRIBUTES.includes(name) || value === old.getAttribute(name)) continue;

@@ -87,8 +87,11 @@ class LineChart {
    * @param {(number | null)[]} [ideal] drawn dashed
    */
   show(xs, ys, ideal = []) {
-    /** @type {uPlot.AlignedData} */
-    const data = [xs, ys, xs.map((_, at) => ideal[at] ?? null)];
+    this.setData([xs, ys, xs.map((_, at) => ideal[at] ?? null)]);
+  }
+
+  /** @param {uPlot.AlignedData} data */
+  setData(data) {
     if (this.plot) {
       const { min = 0, max = 0 } = this.plot.scales.x;
       const shown = this.plot.data[0];

@@ -146,7 +146,7 @@ function processRows(run, load, threadRow) {
 
 /** @type {(run: Run, threads: ThreadRun[], columns: Columns, load: (node: RunNode) => void) => Table} */
 function topologyTable(run, threads, columns, load) {
-  const balance = columns.metrics.filter(({ key }) => key === "load_balance");
+  const balance = columns.metrics.filter(({ key }) => key.endsWith("load_balance"));
   return {
     title: "Node, process, thread",
     columns: [

@@ -1,6 +1,12 @@
 // The rolling measures over the run's time.
 
-const TIMELINE_KEYS = ["load_balance", "wait_ratio", "migration_rate", "average_active_threads"];
+const TIMELINE_KEYS = [
+  "useful_load_balance",
+  "load_balance",
+  "wait_ratio",
+  "migration_rate",
+  "average_active_threads",
+];
 
 const TIME_STEPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30]
   .concat([1, 2, 5, 10, 15, 30].map((minutes) => minutes * 60))
@@ -11,9 +17,20 @@ class TimelineView {
   charts = new Map();
   sync = uniqueId();
   grid = el("div", { class: "charts" });
+  /** @type {ConstructorParameters<typeof LineChart>[1]} */
+  timeAxis = {
+    describe: (time) => `at ${clock(time)}`,
+    axis: { incrs: TIME_STEPS, space: 52, values: (_, ticks) => ticks.map(clock) },
+    sync: this.sync,
+  };
+  coreTime = new CoreTimeChart(
+    column("core_time", "Core time", "NUMBER", "What the granted cores did, in cores."),
+    this.timeAxis,
+  );
   element = section(
     "Over time",
     "The measures of the rolling window. Drag to zoom; double-click to zoom out.",
+    el("div", { class: "core-chart" }, this.coreTime.element),
     this.grid,
   );
 
@@ -23,8 +40,11 @@ class TimelineView {
       ({ key }) =>
         TIMELINE_KEYS.includes(key) && moments.some((moment) => moment[key] !== undefined),
     );
-    this.element.hidden = moments.length < 2 || known.length === 0;
+    const split = moments.some((moment) => moment.core_time);
+    this.element.hidden = moments.length < 2 || (known.length === 0 && !split);
     if (this.element.hidden) return;
+    this.coreTime.element.hidden = !split;
+    if (split) this.coreTime.showParts(moments, columns.core_time);
     const times = moments.map((moment) => moment.seconds);
     for (const column of known) {
       this.chart(column).show(
@@ -38,11 +58,7 @@ class TimelineView {
   chart(column) {
     let chart = this.charts.get(column.key);
     if (!chart) {
-      chart = new LineChart(column, {
-        describe: (time) => `at ${clock(time)}`,
-        axis: { incrs: TIME_STEPS, space: 52, values: (_, ticks) => ticks.map(clock) },
-        sync: this.sync,
-      });
+      chart = new LineChart(column, this.timeAxis);
       this.charts.set(column.key, chart);
       this.grid.append(chart.element);
     }

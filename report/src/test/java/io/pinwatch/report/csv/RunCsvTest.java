@@ -63,4 +63,18 @@ class RunCsvTest {
         .containsEntry("compared_seconds", "11.0");
     assertThat(rows(runs, Table.REGIONS).getLast()).containsEntry("scaling_efficiency", "0.25");
   }
+
+  @Test
+  void theCoreTimeIsSplitOnlyAsFarAsItIsKnown() throws IOException {
+    List<Run> runs = List.of(SampleRuns.unevenRanks(), SampleRuns.of(FULL));
+    assertThat(rows(runs, Table.RUNS).getFirst())
+        .containsEntry("allocated_core_seconds", "20.0")
+        .containsEntry("mpi_core_seconds", "8.0")
+        .containsEntry("idle_core_seconds", "2.0")
+        .containsEntry("queueing_core_seconds", "");
+    assertThat(rows(runs, Table.RUNS).getLast())
+        .containsEntry("useful_core_seconds", "")
+        .containsEntry("unsplit_core_seconds", "9.0");
+    assertThat(rows(runs, Table.FINDINGS).getFirst()).containsEntry("expected_speedup", "1.67");
+  }
 }

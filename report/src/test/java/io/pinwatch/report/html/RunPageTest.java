@@ -34,6 +34,19 @@ class RunPageTest {
   }
 
   @Test
+  void pageLeadsWithTheCoreTimeOfTheJobAndShowsEachRanks() {
+    Document page = file(SampleRuns.unevenRanks());
+    assertThat(page.selectFirst("section").text())
+        .contains("20 core-seconds granted", "Useful 50.0% MPI 40.0% Idle 10.0%", "55.6%");
+    assertThat(page.select(".core-time rect").eachAttr("x"))
+        .containsExactly("0.0%", "50.0%", "90.0%");
+    assertThat(page.select(".ranks svg").eachAttr("aria-label"))
+        .containsExactly("Useful 90.0%, Idle 10.0%", "Useful 10.0%, MPI 80.0%, Idle 10.0%");
+    assertThat(page.select(".finding").text()).contains("Expected speedup 1.67x");
+    assertThat(page.selectFirst(".measures dt").text()).isEqualTo("Useful balance");
+  }
+
+  @Test
   void fileAsksForNothingAndNeverUpdates() {
     Document page = file(FULL);
 
@@ -75,6 +88,8 @@ class RunPageTest {
 
   @Test
   void lackOfFindingsIsGoodNewsOnlyWhenTheWorkWasSeen() {
+    assertThat(file(FULL.withNote(Run.NO_VERDICT + "why")).select(".finding").last().text())
+        .isEqualTo("No verdict why");
     Run clean = FULL.withFindings(List.of());
 
     assertThat(file(clean).select(".finding .badge").text()).isEqualTo("No findings");

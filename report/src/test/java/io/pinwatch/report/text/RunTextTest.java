@@ -27,7 +27,7 @@ class RunTextTest {
             "solver: 1 node, 1 process, 2 threads, exact placement",
             "CRITICAL oversubscription (narrow-mask): 9 core-seconds wasted",
             "Fix: Run it with `taskset -c 0-1`.",
-            "CPU time balance   90.0%",
+            "CPU time balance    90.0%",
             "10      solver  5.00 s  4.00 s",
             "Where threads ran on n1",
             "step a.c:7",
@@ -130,5 +130,31 @@ class RunTextTest {
         .containsSubsequence("No verdict: it was short.", "Wall time")
         .containsOnlyOnce("it was short")
         .doesNotContain("No findings");
+  }
+
+  @Test
+  void theCoreTimeLeadsAndUsefulBalanceComesFirst() {
+    assertThat(text(SampleRuns.unevenRanks()))
+        .containsSubsequence(
+            "Core time: 20 core-seconds granted",
+            "█".repeat(36) + "M".repeat(29) + "·".repeat(7),
+            "█ Useful 50.0%  M MPI 40.0%  · Idle 10.0%",
+            "The useful balance is 55.6%.",
+            "8 core-seconds wasted; expected speedup 1.67x",
+            "Useful balance",
+            "CPU time balance",
+            "0     ██████████████████··",
+            "1     ██MMMMMMMMMMMMMMMM··")
+        .doesNotContain("In GC");
+  }
+
+  @Test
+  void cpuTimeThatWasNotSampledIsNotCalledUseful() {
+    assertThat(text(SampleRuns.of(FULL.replace("\"threads\":2,\"wall", "\"workers\":2,\"wall"))))
+        .contains(
+            "counting a core for each worker",
+            "▒ Busy, use unknown 50.0%",
+            "The useful balance is unknown: what the threads executed was not sampled.")
+        .doesNotContain("█ Useful");
   }
 }
