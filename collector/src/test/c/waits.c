@@ -103,10 +103,8 @@ int main(int argc, char **argv) {
     pause();
   }
   if (strcmp(mode, "load") == 0) {
-    // Works first, so that the library comes after the process's maps were read.
-    for (int i = 0; i < 5; i++)
-      if (fork() == 0) return brief(NULL) != NULL;
-      else compute(10000000), wait(NULL);
+    // waits load LIBRARY MODE: works a little, loads itself as a library, and runs that in a child.
+    brief(NULL);
     int (*library_main)(int, char **) = dlsym(dlopen(argv[2], RTLD_NOW), "main");
     if (fork() == 0) return library_main(argc - 2, argv + 2);
     wait(NULL);

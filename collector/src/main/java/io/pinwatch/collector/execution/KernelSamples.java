@@ -8,44 +8,50 @@ package io.pinwatch.collector.execution;
  */
 @SuppressWarnings("EnumOrdinal") // Ordinals only address memory, and are never stored.
 final class KernelSamples {
-  // About twice what a loop of sched_yield shows.
+  // How many missing samples one sample at a call can explain. A loop of sched_yield has about 10.
   private static final double MOST_FOR_EACH_CALL = 24;
 
-  // The evidence fades over this many samples, so that it follows the program's phases.
+  // Calls are caught by chance, so they explain missing samples up to this many before or after.
+  private static final double REACH = 32;
+
+  // The calls' shares fade over this many samples, so that they follow the program's phases.
   private static final double MEMORY = 100;
 
   // CPU time is up to a tick old when it is read, so the samples may be a little ahead of it.
   private static final double MOST_AHEAD = 2;
 
-  private final double[] recentCalls = new double[SampleClass.values().length];
-  private double recentMissing;
-  private double owed;
+  private final double[] recentCalls = new double[SampleClass.ALL.size()];
+
+  /** The missing samples that are not counted yet, and how many more the calls could explain. */
+  private double missing;
+
+  private double credit;
 
   /**
-   * Adds an interval's missing samples to the counts.
+   * Adds missing samples to the counts.
    *
-   * @param expected how many samples its CPU time is worth
-   * @param calls its samples at system calls, by class
+   * @param expected how many samples the CPU time since the last call is worth
+   * @param calls how many of the taken samples were at system calls, by class
+   * @param last whether no more samples will come
    */
-  void infer(double expected, int taken, int[] calls, double[] counts) {
-    owed = Math.max(-MOST_AHEAD, owed + expected - taken);
-    // Less than one sample is only the time since the last.
-    double missing = Math.max(0, owed - 1);
-    owed -= missing;
+  void infer(double expected, int taken, int[] calls, boolean last, double[] counts) {
+    missing = Math.max(-MOST_AHEAD, missing + expected - taken);
     double fading = Math.exp(-expected / MEMORY);
-    recentMissing = recentMissing * fading + missing;
     double allCalls = 0;
     for (int i = 0; i < calls.length; i++) {
       recentCalls[i] = recentCalls[i] * fading + calls[i];
       allCalls += recentCalls[i];
+      credit += calls[i] * MOST_FOR_EACH_CALL;
     }
-    if (missing == 0) {
-      return;
+    // Less than one sample is only the time since the last.
+    double explained = Math.clamp(missing - 1, 0, credit);
+    for (int i = 0; allCalls > 0 && i < calls.length; i++) {
+      counts[i] += explained * recentCalls[i] / allCalls;
     }
-    double eachCall = missing / Math.max(allCalls, recentMissing / MOST_FOR_EACH_CALL);
-    for (int i = 0; i < calls.length; i++) {
-      counts[i] += eachCall * recentCalls[i];
-    }
-    counts[SampleClass.USEFUL.ordinal()] += Math.max(0, missing - eachCall * allCalls);
+    credit = Math.min(REACH, credit - explained);
+    missing -= explained;
+    double unexplained = Math.max(0, missing - (last ? 0 : REACH));
+    counts[SampleClass.USEFUL.ordinal()] += unexplained;
+    missing -= unexplained;
   }
 }

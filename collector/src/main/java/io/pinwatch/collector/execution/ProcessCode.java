@@ -62,6 +62,7 @@ public final class ProcessCode {
     // Another job's files are read in that job's turn, which may hang.
     if (childFiles.equals(files)) {
       child.space = new AddressSpace(space);
+      child.hasMpi = hasMpi;
       child.known = known;
       child.current = current && known && reading == null;
       child.changed = true;
@@ -73,6 +74,7 @@ public final class ProcessCode {
     CodeFile file = files.fileOf(mapping);
     space.map(mapping, file);
     changed |= file != null;
+    hasMpi |= file != null && file.kind == CodeKind.MPI;
     if (reading != null && mappedWhileReading.size() < AddressSpace.MOST_MAPPINGS) {
       mappedWhileReading.add(mapping);
     }
@@ -183,7 +185,6 @@ public final class ProcessCode {
     changed = false;
     for (MappedFile part : space.parts()) {
       CodeFile file = part.file();
-      hasMpi |= file.kind == CodeKind.MPI;
       if (file.runtime != null) {
         runtimes.add(file.runtime);
       }

@@ -43,7 +43,8 @@ public final class ThreadActivity {
    * @param cpu the thread's CPU time so far, in nanoseconds
    * @param inferredPeriod the period of the samples if those in the kernel are dropped; else 0
    */
-  public void settle(long cpu, long inferredPeriod, @Nullable String name, ProcessCode code) {
+  public void settle(
+      long cpu, long inferredPeriod, boolean ended, @Nullable String name, ProcessCode code) {
     int taken = 0;
     for (int count : held) {
       taken += count;
@@ -55,7 +56,7 @@ public final class ThreadActivity {
       if (inferredPeriod > 0) {
         kernel = kernel == null ? new KernelSamples() : kernel;
         double expected = (double) (cpu - settledCpu) / inferredPeriod;
-        kernel.infer(expected, taken + waiting, heldCalls, fresh);
+        kernel.infer(expected, taken + waiting, heldCalls, ended, fresh);
       }
       for (int i = 0; i < CLASSES; i++) {
         int counted = role == null ? i : SampleClassifier.classOf(role, code).ordinal();

@@ -151,7 +151,8 @@ final class ActivityReader implements SampleListener {
       long cpu =
           threads.table.get(row, ThreadField.CPU)
               + (ended ? threads.table.get(row, ThreadField.TAIL_CPU) : 0);
-      activity.settle(cpu, infers ? sampling.period() : 0, threads.names.get(row), code(process));
+      activity.settle(
+          cpu, infers ? sampling.period() : 0, ended, threads.names.get(row), code(process));
     }
     String reason =
         sampling.mode() == Mode.PER_THREAD

@@ -166,7 +166,8 @@ final class Processes implements TraceListener {
     process.reaped = process.reapsStrangers ? process.reaped : stat.reaped;
     process.ended = stat.hasEnded();
     process.stopped = stat.isStopped();
-    process.aboutToExec = stat.isForkedWithoutExec() && nowMillis - stat.start < EXEC_WITHIN_MILLIS;
+    process.forked = stat.isForkedWithoutExec();
+    process.aboutToExec = process.forked && nowMillis - stat.start < EXEC_WITHIN_MILLIS;
     boolean replaced = (first || stat.image != process.image) && !process.ended;
     process.image = stat.image;
     return replaced;

@@ -3,6 +3,7 @@ package io.pinwatch.collector.sampling;
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.pinwatch.collector.execution.ThreadActivity;
 import io.pinwatch.collector.jobs.Variables;
+import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.frame.Dictionary;
 import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
@@ -20,6 +21,7 @@ import java.util.Map;
 /** Writes the processes and threads of one job into its sample. */
 final class SampleWriter {
   private static final long MILLISECOND = 1_000_000;
+  private static final long PAGE_BYTES = new Libc().call("getpagesize");
 
   private final JobSample.Builder sample;
   private final long now;
@@ -98,6 +100,8 @@ final class SampleWriter {
             .setParentPid(process.parentPid)
             .setStart(Math.min(process.start, now / MILLISECOND))
             .setName(process.name)
+            .setForked(process.forked)
+            .setMemoryMib(roundedMib(process.residentPages))
             .setEnvironment(environments.indexOf(Variables.shared(environment)));
     if (process.code != null) {
       entry.addAllRuntimes(process.code.runtimes());
@@ -220,6 +224,12 @@ final class SampleWriter {
       LongTable<ThreadField> table, int row, ThreadField counter, ThreadField tail, boolean ended) {
     long counted = table.get(row, counter);
     return counted < 0 ? ThreadRows.UNKNOWN : counted + (ended ? table.get(row, tail) : 0);
+  }
+
+  /** Rounded up to a power of two. A process that has ended has none. */
+  private static int roundedMib(long pages) {
+    int mib = Math.clamp(Math.ceilDiv(pages * PAGE_BYTES, 1 << 20), 0, 1 << 30);
+    return mib <= 1 ? mib : Integer.highestOneBit(mib - 1) << 1;
   }
 
   private static long micros(long nanos) {

@@ -193,6 +193,7 @@ public final class Sampler implements AutoCloseable {
     job.published = true;
     JobSample.Builder sample = JobSample.newBuilder();
     job.addTo(sample, scope, topology);
+    sample.setOwnsAllocation(scope instanceof Scope.OneJob one && one.allocation() != null);
     sample.setSuspended(job.isSuspended(factReaders.cgroups()));
 
     var writer =

@@ -43,6 +43,10 @@ final class WatchedProcess {
 
   long image;
   boolean aboutToExec;
+
+  /** It has run no exec since its fork. */
+  boolean forked;
+
   @Nullable Future<Launch> pendingLaunch;
   long requestedInFrame;
   Launch launch = Launch.UNKNOWN;
