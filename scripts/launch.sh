@@ -68,12 +68,14 @@ fit_into_limits() {
   return $tight
 }
 
-# Tries the JVM under 90% of the limit on its address space, which leaves room for its threads.
+# Tries the JVM under 90% of the limits on memory, which leaves room for its threads.
 jvm_starts() (
   keep_for_command
-  local kib
-  kib=$(ulimit -Sv)
-  [[ $kib == unlimited ]] || ulimit -Sv $((kib * 9 / 10))
+  local limit kib
+  for limit in -Sv -Sd; do
+    kib=$(ulimit $limit)
+    [[ $kib == unlimited ]] || ulimit $limit $((kib * 9 / 10))
+  done
   ulimit -Sc 0
   "$java" "${small_jvm[@]}" -XX:+SuppressFatalErrorMessage -jar "$cli/pinwatch.jar" --version
   exit
@@ -88,6 +90,7 @@ give_up() {
     while (($#)); do
       case $1 in
         --) shift && break ;;
+        # The options of RunCommand that take a value.
         --json | --html | --fail-on) shift 2 || set -- ;;
         -h | --help | -V | --version) set -- ;;
         -*) shift ;;

@@ -53,7 +53,13 @@ final class Slurm {
 
   /** Submits a script that is granted both cores, and returns the job's id. */
   String submit(String script) {
-    return run(List.of("sbatch", "--parsable", "--ntasks=2", "--wrap", script));
+    return submit("--ntasks=2", script);
+  }
+
+  String submit(String options, String script) {
+    return run(
+        Stream.concat(words("sbatch --parsable " + options).stream(), Stream.of("--wrap", script))
+            .toList());
   }
 
   String run(String command) {

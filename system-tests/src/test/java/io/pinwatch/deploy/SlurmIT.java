@@ -91,6 +91,19 @@ class SlurmIT {
   }
 
   @Test
+  void aScriptHasItsDetailsAndKeepsItsGrantWhereverItBindsItsProgram() {
+    String id = slurm.submit("-n 1 -J md -A bio -a 3", "OMP_NUM_THREADS=1 taskset -c 1 ./team 3");
+
+    Run run = await(id, seen -> seen.job().state() == Job.State.ENDED);
+
+    assertThat(run.job())
+        .extracting(Job::name, Job::account, Job::partition, Job::arrayId, Job::arrayIndex)
+        .containsExactly("md", "bio", "all", id, "3");
+    assertThat(run.nodes().getFirst().allocation()).isEqualTo("0");
+    assertThat(run.nodes().getFirst().processes()).extracting(ProcessRun::rank).containsOnlyNulls();
+  }
+
+  @Test
   void aSuspendedJobIsNotBlamedForIdleCoresWhileTheJobInItsPlaceIs() {
     String suspended = slurm.submit("OMP_NUM_THREADS=1 srun ./team 100");
     try {
