@@ -6,12 +6,13 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /** Real threads, placed well or badly. Each runs as a process, until its standard input closes. */
+@SuppressWarnings("ThreadPriorityCheck") // Polling with yield is the fault that it shows.
 public enum DemoWorkload {
   STACKED("four busy threads on one PU") {
     @Override
     void start(int first, int second) {
       for (int i = 0; i < 4; i++) {
-        worker(first, () -> spin(SLICE));
+        worker(first, () -> compute(SLICE));
       }
     }
   },
@@ -21,9 +22,9 @@ public enum DemoWorkload {
       worker(
           first,
           () -> {
-            spin(SLICE);
+            compute(SLICE);
             ThreadBinder.bindTo(second);
-            spin(SLICE);
+            compute(SLICE);
             ThreadBinder.bindTo(first);
           });
     }
@@ -31,24 +32,42 @@ public enum DemoWorkload {
   UNEVEN("two pinned threads, one with a quarter of the other's work") {
     @Override
     void start(int first, int second) {
-      worker(first, () -> spin(SLICE));
+      worker(first, () -> compute(SLICE));
       worker(
           second,
           () -> {
-            spin(SLICE);
+            compute(SLICE);
             LockSupport.parkNanos(3 * SLICE);
+          });
+    }
+  },
+  POLLING("two threads that both look busy, while one mostly polls for the other") {
+    @Override
+    void start(int first, int second) {
+      worker(first, () -> compute(SLICE));
+      worker(
+          second,
+          () -> {
+            long end = System.nanoTime() + 10 * SLICE;
+            compute(SLICE);
+            while (System.nanoTime() < end) {
+              Thread.yield();
+            }
           });
     }
   },
   PINNED("two busy threads on a core each, which should raise nothing") {
     @Override
     void start(int first, int second) {
-      worker(first, () -> spin(SLICE));
-      worker(second, () -> spin(SLICE));
+      worker(first, () -> compute(SLICE));
+      worker(second, () -> compute(SLICE));
     }
   };
 
   private static final long SLICE = Duration.ofMillis(20).toNanos();
+
+  /** Keeps the compiler from dropping the work. */
+  private static volatile long result;
 
   final String description;
 
@@ -65,21 +84,25 @@ public enum DemoWorkload {
     System.in.transferTo(OutputStream.nullOutputStream());
   }
 
-  private static void worker(int pu, Runnable step) {
+  private static void worker(int pu, Runnable round) {
     Runnable work =
         () -> {
           ThreadBinder.bindTo(pu);
           while (true) {
-            step.run();
+            round.run();
           }
         };
     Thread.ofPlatform().daemon().name("worker").start(work);
   }
 
-  private static void spin(long nanos) {
+  private static void compute(long nanos) {
     long end = System.nanoTime() + nanos;
     while (System.nanoTime() < end) {
-      Thread.onSpinWait();
+      long number = result;
+      for (int i = 0; i < 10_000; i++) {
+        number = number * 31 + i;
+      }
+      result = number;
     }
   }
 }
