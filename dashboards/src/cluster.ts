@@ -1,4 +1,5 @@
 import { anyOf, board, pagesUrl, toJob, toPage } from "./board.js";
+import { coreTime } from "./coreTime.js";
 import { figure, graph, list } from "./panels.js";
 
 const chosen = `pinwatch_job_info{cluster=~"$cluster", user=~"$user", namespace=~"$namespace"}`;
@@ -10,7 +11,8 @@ function withOwner(series: string, by = "job_id", info = chosen): string {
 
 const waste = withOwner("rate(pinwatch_job_wasted_core_seconds_total[$__rate_interval])");
 const used = withOwner("pinwatch_job_active_threads");
-const findings = withOwner("pinwatch_finding_active", "job_id, kind, cause, severity");
+const cores = (use: string) => withOwner(`pinwatch_job_cores{use=~"${use}"}`, "job_id, use");
+const findings = withOwner("pinwatch_finding_active", "job_id, kind, cause, severity, muted");
 const wastedInAll = withOwner(
   "last_over_time(pinwatch_job_wasted_core_seconds_total[$__range])",
   "job_id",
@@ -28,32 +30,47 @@ export const cluster = board({
     pagesUrl(),
   ],
   panels: [
+    coreTime(cores),
     figure({
       title: "Running jobs",
       description: "Jobs that were sampled within the last minute.",
       unit: "none",
-      width: 6,
+      width: 4,
       expr: `count(${used})`,
+    }),
+    figure({
+      title: "Cores granted",
+      description: "Summed over the running jobs.",
+      unit: "short",
+      width: 4,
+      expr: `sum(${cores(".+")})`,
     }),
     figure({
       title: "Cores in use",
       description: "CPU time over wall time, summed over the jobs.",
       unit: "short",
-      width: 6,
+      width: 4,
       expr: `sum(${used})`,
     }),
     figure({
-      title: "Cores wasted",
-      description: "The core-seconds that the findings account for, each second.",
+      title: "Cores doing useful work",
+      description: "Those in use, less polling in MPI, spinning and garbage collection.",
       unit: "short",
-      width: 6,
+      width: 4,
+      expr: `sum(${cores("useful")})`,
+    }),
+    figure({
+      title: "Cores wasted",
+      description: "The core-seconds that the fixes would give back, each second.",
+      unit: "short",
+      width: 4,
       expr: `sum(${waste})`,
     }),
     figure({
       title: "Jobs with findings",
       description: "Jobs with an open warning or critical finding.",
       unit: "none",
-      width: 6,
+      width: 4,
       expr: `count(group by (job_id) (${withOwner(`pinwatch_finding_active{severity!="info"}`)})) or 0 * count(${used})`,
       badFrom: 1,
     }),
@@ -71,6 +88,7 @@ export const cluster = board({
         user: [],
         namespace: [],
         program: [],
+        muted: [],
         run_id: [],
       },
       whenEmpty: "No open findings",

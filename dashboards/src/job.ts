@@ -1,4 +1,5 @@
 import { anyOf, board, oneOf, pagesUrl, toNode, toPage } from "./board.js";
+import { coreTime } from "./coreTime.js";
 import { bands, figure, graph, list, matrix } from "./panels.js";
 
 const ofJob = `{job_id="$job_id"}`;
@@ -23,25 +24,41 @@ export const job = board({
     pagesUrl(),
   ],
   panels: [
+    coreTime((use) => `max by (use) (pinwatch_job_cores{job_id="$job_id", use=~"${use}"})`),
+    figure({
+      title: "Useful balance",
+      description:
+        "The peers' mean useful time over the most of any. Polling and spinning do not count.",
+      unit: "percentunit",
+      width: 4,
+      expr: now("useful_load_balance_ratio"),
+    }),
+    figure({
+      title: "Parallel efficiency",
+      description: "The part of their time in which the peers do useful work.",
+      unit: "percentunit",
+      width: 4,
+      expr: now("parallel_efficiency_ratio"),
+    }),
     figure({
       title: "Active threads",
       description: "CPU time over wall time: the PUs that the job keeps busy.",
       unit: "short",
-      width: 6,
+      width: 4,
       expr: now("active_threads"),
     }),
     figure({
       title: "Workers",
       description: "Threads that do a real part of the work.",
       unit: "none",
-      width: 6,
+      width: 4,
       expr: now("workers"),
     }),
     figure({
       title: "Wait",
       description: "The part of their demand that the workers spend waiting for a PU.",
       unit: "percentunit",
-      width: 6,
+      width: 4,
       expr: now("wait_ratio"),
       badFrom: 0.2,
     }),
@@ -49,7 +66,7 @@ export const job = board({
       title: "Wasted core time",
       description: "Summed over the job's findings, since it started.",
       unit: "s",
-      width: 6,
+      width: 4,
       expr: now("wasted_core_seconds_total"),
     }),
     list({
@@ -57,8 +74,8 @@ export const job = board({
       description: "Click a cause for its evidence and its fix.",
       unit: "none",
       width: 14,
-      expr: `max by (job_id, run_id, severity, kind, cause) (pinwatch_finding_active${ofJob})`,
-      columns: { job_id: [], severity: [], kind: [], cause: [toPage], run_id: [] },
+      expr: `max by (job_id, run_id, severity, kind, cause, muted) (pinwatch_finding_active${ofJob})`,
+      columns: { job_id: [], severity: [], kind: [], cause: [toPage], muted: [], run_id: [] },
       whenEmpty: "No open findings",
     }),
     list({
@@ -72,13 +89,24 @@ export const job = board({
       whenEmpty: "Not running",
     }),
     graph({
-      title: "Balance, wait and pinning",
-      description:
-        "Mean over most CPU time among peers; the workers' wait over their demand; workers bound within one core. Threads that spin look balanced: see the regions.",
+      title: "Efficiency",
+      description: "Parallel efficiency is useful balance times communication efficiency.",
       unit: "percentunit",
-      width: 12,
+      width: 8,
       lines: {
-        "Load balance": now("load_balance_ratio"),
+        "Useful balance": now("useful_load_balance_ratio"),
+        "Communication efficiency": now("communication_efficiency_ratio"),
+        "Parallel efficiency": now("parallel_efficiency_ratio"),
+      },
+    }),
+    graph({
+      title: "CPU balance, wait and pinning",
+      description:
+        "Mean over most CPU time among peers; the workers' wait over their demand; workers bound within one core. Threads that spin look balanced here.",
+      unit: "percentunit",
+      width: 8,
+      lines: {
+        "CPU balance": now("load_balance_ratio"),
         Wait: now("wait_ratio"),
         Pinned: now("pinned_ratio"),
       },
@@ -88,7 +116,7 @@ export const job = board({
       description:
         "By the widest boundary crossed; smt is harmless. Distances need the switch trace.",
       unit: "short",
-      width: 12,
+      width: 8,
       lines: {
         all: `max(${rate("migrations")})`,
         "{{distance}}": `max by (distance) (${rate("traced_migrations")})`,
