@@ -10,6 +10,7 @@ route:
   repeat_interval: 12h
   routes:
     # Findings, by owner and kind: an array of 2,000 tasks is one message.
+    # A route above this one can pick some by alertname (such as PinwatchOverhead), account or program.
     - matchers: ['job_id != ""']
       receiver: findings
       group_by: [alertname, cluster, user, namespace]

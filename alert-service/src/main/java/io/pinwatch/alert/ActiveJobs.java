@@ -22,9 +22,16 @@ class ActiveJobs {
   private final Map<String, KnownJob> jobs = new ConcurrentHashMap<>();
   private final Map<String, Map<String, Snapshot>> snapshots = new ConcurrentHashMap<>();
   private final AtomicInteger takeovers = new AtomicInteger();
+  private final MuteRules muteRules;
   private long sweptAt;
 
-  /** Takes in a status of any age, and returns the findings that it opens. */
+  ActiveJobs(MuteRules muteRules) {
+    this.muteRules = muteRules;
+  }
+
+  /**
+   * Takes in a status of any age, and returns the findings that it opens, unless they are muted.
+   */
   List<Finding> accept(JobStatus status, int partition, long now) {
     if (now - sweptAt > SWEEP_MILLIS) {
       sweep(now);
@@ -37,17 +44,16 @@ class ActiveJobs {
       }
       return List.of();
     }
-    KnownJob after = KnownJob.of(status, partition, now);
+    KnownJob after = KnownJob.of(status, before, muteRules, partition, now);
     if (before == null ? !after.isFresh(now) : !after.replaces(before)) {
       return List.of();
     }
     jobs.put(status.getId(), after);
-    boolean sameRun =
-        before != null && before.job().permanentId().equals(after.job().permanentId());
+    boolean sameRun = before != null && before.isSameRun(after.job());
     if (status.getEnded() || !sameRun) {
       snapshots.remove(status.getId());
     }
-    return after.open().stream()
+    return after.unmuted().stream()
         .filter(
             finding -> after.isFresh(now) && (before == null || !sameRun || !has(before, finding)))
         .toList();

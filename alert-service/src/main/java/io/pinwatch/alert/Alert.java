@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A finding as Alertmanager's v2 API takes it. Times are epoch milliseconds.
  *
- * @param labels its identity
+ * @param labels its identity in Alertmanager
  * @param openAt the latest time at which the finding is known to have been open
  */
 record Alert(
@@ -29,7 +29,8 @@ record Alert(
   /** Selects them among the alerts that an Alertmanager holds. */
   static final String MATCHER = "alertname=~\"" + PREFIX + ".+\"";
 
-  static Alert of(Job job, Finding finding) {
+  static Alert of(KnownJob known, Finding finding) {
+    Job job = known.job();
     var labels = new TreeMap<String, String>();
     labels.put("alertname", nameOf(finding.kind()));
     labels.put("job_id", job.id());
@@ -39,6 +40,8 @@ record Alert(
     labels.compute("cluster", (_, _) -> job.cluster());
     labels.compute("user", (_, _) -> job.user());
     labels.compute("namespace", (_, _) -> job.namespace());
+    labels.compute("account", (_, _) -> job.account());
+    labels.compute("program", (_, _) -> known.program().isEmpty() ? null : known.program());
     double opened = Objects.requireNonNullElse(finding.openedSeconds(), 0.0);
     long startsAt = Math.min(job.sampledAt(), job.startedAt() + Math.round(opened * 1000));
     return new Alert(
@@ -73,13 +76,26 @@ record Alert(
         .collect(Collectors.joining("", PREFIX, ""));
   }
 
+  /** The labels that cannot change while the finding is open at one severity. */
+  Map<String, String> key() {
+    var key = new TreeMap<>(labels);
+    key.remove("program");
+    key.remove("account");
+    return key;
+  }
+
+  /** With other labels, Alertmanager would take it for a new alert and notify again. */
+  Alert withLabelsOf(Alert first) {
+    return new Alert(first.labels, kind, summary, fix, startsAt, openAt);
+  }
+
   String jobId() {
     return labels.getOrDefault("job_id", "");
   }
 
   /**
-   * Whether a status that lacks the finding shows that it has closed. One that is read again may be
-   * from before it opened.
+   * Whether a status without the finding shows that it has closed. A repeated status may be from
+   * before it opened.
    */
   boolean isOutdatedBy(Job job) {
     return Objects.equals(job.cluster(), labels.get("cluster"))
@@ -95,9 +111,10 @@ record Alert(
             labels,
             "annotations",
             annotations,
-            // Alertmanager refuses an alert that ends before it starts.
+            // Alertmanager refuses the whole request if an alert's start is after its end or
+            // absurd.
             "startsAt",
-            Instant.ofEpochMilli(Math.min(now, startsAt)).toString(),
+            Instant.ofEpochMilli(Math.clamp(startsAt, 0, now)).toString(),
             "endsAt",
             Instant.ofEpochMilli(endsAt).toString());
     if (publicUrl != null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.pinwatch.service.FailureGuard;
 import io.pinwatch.service.Urls;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -27,10 +28,7 @@ final class AlertmanagerClient implements Runnable {
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  /**
-   * After a standstill this long, another replica may have our jobs, and Kafka needs time to say
-   * so.
-   */
+  /** After a pause this long, another replica may have our jobs. Kafka needs time to tell us. */
   private static final Duration STANDSTILL = Duration.ofSeconds(5);
 
   private static final int BATCH = 256;
@@ -39,7 +37,7 @@ final class AlertmanagerClient implements Runnable {
   private final String name;
   private final @Nullable String publicUrl;
   private final ActiveJobs activeJobs;
-  private final Outbox outbox = new Outbox();
+  private final Outbox outbox;
   private final Counter sent;
   private final Counter failures;
   private boolean failing;
@@ -52,6 +50,7 @@ final class AlertmanagerClient implements Runnable {
     this.name = endpoint.getHost() + (endpoint.getPort() < 0 ? "" : ":" + endpoint.getPort());
     this.publicUrl = publicUrl;
     this.activeJobs = activeJobs;
+    this.outbox = new Outbox(new FailureGuard("alerts", meters));
     this.sent =
         Counter.builder("pinwatch.alert.sent")
             .description("Alerts and resolutions that Alertmanager took")
@@ -82,24 +81,32 @@ final class AlertmanagerClient implements Runnable {
 
   private void deliver(HttpClient client) throws InterruptedException {
     long now = System.currentTimeMillis();
+    List<KnownJob> jobs = activeJobs.jobs(now);
+    // First, so that an alert that is open already keeps its labels.
+    try {
+      adoptAfterTakeover(client, now);
+    } catch (IOException | RuntimeException e) {
+      noteFailure(e);
+    }
     try {
       for (List<Outbox.Notice> batch :
-          outbox.due(activeJobs.jobs(now), now).stream()
-              .gather(Gatherers.windowFixed(BATCH))
-              .toList()) {
+          outbox.due(jobs, now).stream().gather(Gatherers.windowFixed(BATCH)).toList()) {
         post(client, batch, now);
         batch.forEach(notice -> outbox.delivered(notice, now));
         sent.increment(batch.size());
         failing = false;
       }
-      adoptAfterTakeover(client, now);
     } catch (IOException | RuntimeException e) {
-      if (!failing) {
-        LOG.warnf("Alertmanager at %s takes no alerts (%s); trying on", name, e);
-      }
-      failing = true;
-      failures.increment();
+      noteFailure(e);
     }
+  }
+
+  private void noteFailure(Exception failure) {
+    if (!failing) {
+      LOG.warnf("Alertmanager at %s takes no alerts (%s); trying on", name, failure);
+    }
+    failing = true;
+    failures.increment();
   }
 
   /** Alertmanager is the record of what other replicas, or this one before a restart, raised. */
@@ -109,7 +116,7 @@ final class AlertmanagerClient implements Runnable {
     if (current != takeovers) {
       URI ours = URI.create(endpoint + "?filter=" + URLEncoder.encode(Alert.MATCHER, UTF_8));
       HttpResponse<String> held = send(client, HttpRequest.newBuilder(ours));
-      // Behind a proxy that only lets alerts in, they lapse instead.
+      // Behind a proxy that only lets alerts in, they expire instead.
       if (held.statusCode() / 100 != 4) {
         for (Object alert : new JsonArray(bodyOf(held))) {
           Alert.parse((JsonObject) alert).ifPresent(found -> outbox.adopt(found, now));

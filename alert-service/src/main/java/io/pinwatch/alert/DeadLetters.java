@@ -10,7 +10,7 @@ import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Emitter;
 import org.eclipse.microprofile.reactive.messaging.OnOverflow;
 
-/** Copies unreadable statuses to the topic of dead letters, and never holds up the readable. */
+/** Copies unreadable statuses to the topic of dead letters, without delaying the other statuses. */
 @ApplicationScoped
 class DeadLetters {
   private final Emitter<ProducerRecord<String, byte[]>> emitter;

@@ -27,7 +27,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
 
-/** Reads job statuses from Kafka onto the active jobs. */
+/** Reads job statuses from Kafka, and keeps the active jobs up to date. */
 @Singleton
 @Identifier("statuses")
 class StatusConsumer implements KafkaConsumerRebalanceListener {
@@ -91,7 +91,7 @@ class StatusConsumer implements KafkaConsumerRebalanceListener {
   }
 
   /**
-   * Every running job repeats its whole status, so the last moments are all the state there is.
+   * Every running job repeats its whole status, so reading the last 30 s restores the state.
    * Kafka's own reset by duration stalls for half a minute on a partition that has been quiet.
    */
   @Override

@@ -4,7 +4,11 @@ import static io.pinwatch.alert.Samples.NOW;
 import static io.pinwatch.alert.Samples.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.live.job.JobStatuses;
+import io.pinwatch.service.FailureGuard;
+import io.pinwatch.wire.FindingRecord;
+import io.pinwatch.wire.JobDetails;
 import io.pinwatch.wire.JobStatus;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -14,8 +18,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
-  private final ActiveJobs activeJobs = new ActiveJobs();
-  private final Outbox outbox = new Outbox();
+  private static final FailureGuard GUARD = new FailureGuard("test", new SimpleMeterRegistry());
+
+  private ActiveJobs activeJobs = Samples.activeJobs();
+  private final Outbox outbox = new Outbox(GUARD);
   private long now = NOW;
 
   @Test
@@ -72,6 +78,62 @@ class OutboxTest {
     assertThat(deliver()).containsExactly("resolved warning");
 
     hear(status("j", now, "warning"));
+    assertThat(deliver()).containsExactly("firing warning");
+  }
+
+  @Test
+  void anAlertKeepsTheProgramAndAccountThatItWasRaisedWith() {
+    var details = JobDetails.newBuilder().setAccount("physics");
+    hear(status("j", now, "warning").setProgram("setup").setDetails(details));
+    Alert raised = outbox.due(activeJobs.jobs(now), now).getFirst().alert();
+    assertThat(raised.labels())
+        .containsEntry("program", "setup")
+        .containsEntry("account", "physics");
+    deliver();
+
+    hear(status("j", ++now, "warning").setProgram("solver").setDetails(details));
+    assertThat(deliver()).isEmpty();
+
+    now += Outbox.RESEND;
+    var successor = new Outbox(GUARD);
+    successor.adopt(raised, now);
+    for (Outbox each : List.of(outbox, successor)) {
+      assertThat(each.due(activeJobs.jobs(now), now))
+          .extracting(notice -> notice.alert().labels())
+          .containsExactly(raised.labels());
+    }
+  }
+
+  @Test
+  void aJobThatOptsOutResolvesItsAlert() {
+    hear(status("j", now, "warning"));
+    deliver();
+
+    hear(status("j", ++now, "warning").setDetails(JobDetails.newBuilder().setMuted("packed")));
+
+    assertThat(deliver()).containsExactly("resolved warning");
+    assertThat(deliver()).isEmpty();
+  }
+
+  @Test
+  void aMutedFindingStaysMutedWhenAnotherProgramBecomesTheBusiest() {
+    activeJobs = Samples.activeJobs("packed program=g16");
+    assertThat(activeJobs.accept(status("j", now, "warning").setProgram("g16").build(), 0, now))
+        .isEmpty();
+    hear(status("j", ++now, "warning").setProgram("l502"));
+    assertThat(deliver()).isEmpty();
+
+    hear(status("j", ++now).setProgram("l502"));
+    hear(status("j", ++now, "warning").setProgram("l502"));
+    assertThat(deliver()).containsExactly("firing warning");
+  }
+
+  @Test
+  void aCauseOfALaterReleaseIsPassedOver() {
+    var unknown = FindingRecord.newBuilder().setCause("cosmic-rays").setSeverity("critical");
+
+    hear(status("j", now, "warning").addFindings(unknown));
+
     assertThat(deliver()).containsExactly("firing warning");
   }
 
@@ -168,7 +230,7 @@ class OutboxTest {
   @Test
   void anAdoptedAlertIsResolvedOnlyByALaterStatusOfItsOwnJob() {
     hear(status("j", now, "warning"));
-    Alert raised = new Outbox().due(activeJobs.jobs(now), now).getFirst().alert();
+    Alert raised = new Outbox(GUARD).due(activeJobs.jobs(now), now).getFirst().alert();
     activeJobs.forget(List.of(0));
     JsonObject held = new JsonObject(raised.toJson(now, now, null).encode());
     held.put("updatedAt", Instant.ofEpochMilli(now).toString());

@@ -6,12 +6,17 @@ import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobStatus;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 final class Samples {
   static final long NOW = 1_800_000_000_000L;
 
   private Samples() {}
+
+  static ActiveJobs activeJobs(String... muteRules) {
+    return new ActiveJobs(new MuteRules(Optional.of(List.of(muteRules))));
+  }
 
   static List<String> lines(JobSeries series, long now) {
     return series.at(now).stream()

@@ -5,6 +5,7 @@ import static io.pinwatch.alert.Samples.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.Snapshot;
 import io.pinwatch.wire.SnapshotThreads;
@@ -12,24 +13,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ThreadSeriesTest {
-  private final ActiveJobs activeJobs = new ActiveJobs();
-
-  @Test
-  void aBrokenTableFailsNoScrape() {
-    runs(status("j", NOW), "a");
-    var broken =
-        Snapshot.newBuilder()
-            .setNode("b")
-            .setSampledAt(NOW)
-            .setThreads(1)
-            .setTable(ByteString.copyFromUtf8("junk"));
-    activeJobs.accept(JobStatus.newBuilder().setId("j").setSnapshot(broken).build(), 0, NOW);
-
-    assertThat(within(9))
-        .contains(
-            "pinwatch_thread_cpu_ratio[j, a, 3, 1] 0.25",
-            "pinwatch_thread_series_over_budget[] 2.0");
-  }
+  private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
+  private final ActiveJobs activeJobs = Samples.activeJobs();
 
   @Test
   void aSnapshotBecomesSeriesAndLeavesTheJobsOwnAlone() {
@@ -43,7 +28,7 @@ class ThreadSeriesTest {
             "pinwatch_job_node_active_threads[j, , a] 0.25",
             "pinwatch_thread_series_over_budget[] 0.0",
             "pinwatch_job_cpu_seconds_total[j, j~1] 8.0",
-            "pinwatch_finding_active[j, j~1, smt-sharing, packed, warning] 1.0");
+            "pinwatch_finding_active[j, j~1, smt-sharing, packed, warning, ] 1.0");
   }
 
   @Test
@@ -88,6 +73,16 @@ class ThreadSeriesTest {
     assertThat(granted(100)).containsExactly("j, b");
   }
 
+  @Test
+  void aBrokenTableCostsNoOtherJobItsSeriesAndIsCounted() {
+    runs(status("a", NOW));
+    send("a", snapshot("n1", NOW).setTable(ByteString.copyFromUtf8("\7")));
+    runs(status("b", NOW), "n1");
+
+    assertThat(granted(100)).containsExactly("b, n1");
+    assertThat(meters.get("pinwatch.internal.errors").counter().count()).isOne();
+  }
+
   private void runs(JobStatus.Builder status, String... nodes) {
     activeJobs.accept(status.build(), 0, NOW);
     for (String node : nodes) {
@@ -113,7 +108,7 @@ class ThreadSeriesTest {
   }
 
   private List<String> within(int budget) {
-    return Samples.lines(new JobSeries(activeJobs, 100, budget), NOW);
+    return Samples.lines(new JobSeries(activeJobs, meters, 100, budget), NOW);
   }
 
   /** The jobs and nodes whose threads have series. */

@@ -151,16 +151,21 @@ class PageFileIT {
   }
 
   @Test
-void coreTimeIsChartedOverTime() throws IOException {
-  String moment = """
+  void coreTimeIsChartedOverTime() throws IOException {
+    String moment =
+        """
       {"seconds":%d,"core_time":{"useful":%s,"mpi":%s,"spinning":0,"garbage_collection":0,"unsplit":0,"queueing":0,"idle":0}}""";
-  browser.open(parse("{\"name\":\"r\",\"timeline\":[%s,%s]}".formatted(moment.formatted(1, 2, 0), moment.formatted(2, 0.5, 1.5))));
-  assertThat(browser.texts(".core-chart output")).containsExactly("Useful 0.50 MPI 1.50 at 2 s");
-  browser.one(".core-chart .plot").sendKeys(Keys.HOME);
-  assertThat(browser.texts(".core-chart output")).containsExactly("Useful 2.00 at 1 s");
-}
+    browser.open(
+        parse(
+            "{\"name\":\"r\",\"timeline\":[%s,%s]}"
+                .formatted(moment.formatted(1, 2, 0), moment.formatted(2, 0.5, 1.5))));
+    assertThat(browser.texts(".core-chart output")).containsExactly("Useful 0.50 MPI 1.50 at 2 s");
+    browser.one(".core-chart .plot").sendKeys(Keys.HOME);
+    assertThat(browser.texts(".core-chart output")).containsExactly("Useful 2.00 at 1 s");
+  }
 
-@Test void heatMapLeavesRestingThreadsOutUntilAsked() throws IOException {
+  @Test
+  void heatMapLeavesRestingThreadsOutUntilAsked() throws IOException {
     String helper = "{\"tid\":6,\"cpu_seconds\":0.01,\"pus\":[{\"pu\":1,\"share\":1}]},";
     browser.open(parse(SMALL.replace("{\"tid\":7", helper + "{\"tid\":7")));
     WebElement map = browser.one("[aria-label^='Heat map']");

@@ -44,6 +44,7 @@ class ServicesIT {
   static void start() throws Exception {
     kafka = Kafka.start(folder);
     var environment = new HashMap<>(kafka.environment());
+    environment.put("PINWATCH_MUTE_RULES", "imbalance user=ada, all user=bench program=solver");
     environment.putAll(
         Map.of(
             "PINWATCH_FRAME_TOKEN", "frames",
@@ -106,7 +107,8 @@ class ServicesIT {
 
   @Test
   void everyAlertmanagerHearsOfAFindingAndOfItsEnd() throws IOException {
-    var nodes = List.of(stacked("n3", "paged job", 20));
+    var muted = new SimulatedNode("n3m", 4).runs("muted job", "bench", 4, 1, 1, 20);
+    var nodes = List.of(muted, stacked("n3", "paged job", 20));
     try (var first = Alertmanager.start(folder, ALERTMANAGERS.get(0))) {
       play(nodes, 0, 20, 20);
       JsonObject firing =
@@ -115,7 +117,16 @@ class ServicesIT {
           .containsEntry("alertname", "PinwatchOversubscription")
           .containsEntry("cluster", "test")
           .containsEntry("user", "ada")
+          .containsEntry("program", "solver")
           .containsKeys("cause", "severity");
+      eventually()
+          .until(
+              () ->
+                  !alert
+                      .site()
+                      .series("pinwatch_finding_active", "muted job", "muted=\"true\"")
+                      .isEmpty());
+      assertThat(first.firing("muted job")).isEmpty();
       assertThat(firing.getJsonObject("annotations").getString("fix")).isNotBlank();
       assertThat(firing.getJsonObject("annotations").getString("runbook_url"))
           .endsWith("/docs/findings.md#oversubscription");
