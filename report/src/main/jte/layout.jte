@@ -24,7 +24,7 @@
   @endif
 </head>
 <body>
-<header>
+<header class="${served ? "served" : null}">
   <div>
     @if(served)
       <a class="brand" href="/">Pinwatch</a>
@@ -36,6 +36,7 @@
     @endif
     <button id="theme">Light / dark</button>
     @if(served)
+      <span id="viewer" class="hint"></span>
       <form method="post" action="/logout"><button id="logout">Log out</button></form>
     @endif
   </div>

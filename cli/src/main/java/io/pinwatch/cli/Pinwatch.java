@@ -26,6 +26,8 @@ public final class Pinwatch {
           CollectCommand.class,
           ReportCommand.class,
           SendCommand.class,
+          LoginCommand.class,
+          LogoutCommand.class,
           TopologyCommand.class,
           CompletionCommand.class);
 
@@ -65,6 +67,10 @@ public final class Pinwatch {
 
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult unused)
       throws Exception {
+    if (failure instanceof ServerException) {
+      command.getErr().println("pinwatch: " + failure.getMessage());
+      return CommandLine.ExitCode.SOFTWARE;
+    }
     if (!(failure instanceof UsageException
         || failure instanceof ReportException
         || failure instanceof CannotStartException)) {

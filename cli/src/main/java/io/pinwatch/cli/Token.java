@@ -10,6 +10,17 @@ import java.util.function.Supplier;
 final class Token {
   private Token() {}
 
+  static boolean isSetIn(Map<String, String> environment) {
+    return !environment.getOrDefault(variableIn(environment), "").isBlank();
+  }
+
+  /** The variable that counts. */
+  static String variableIn(Map<String, String> environment) {
+    return environment.containsKey("PINWATCH_TOKEN_FILE")
+        ? "PINWATCH_TOKEN_FILE"
+        : "PINWATCH_TOKEN";
+  }
+
   static String in(Map<String, String> environment) {
     String file = environment.get("PINWATCH_TOKEN_FILE");
     String text;

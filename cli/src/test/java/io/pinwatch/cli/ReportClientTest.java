@@ -60,7 +60,9 @@ class ReportClientTest {
           exchange.getResponseBody().write(answer.getBytes(UTF_8));
           exchange.close();
         });
-    return new ReportClient(url + "/", Token.in(Map.of("PINWATCH_TOKEN", "secret\n"))).send(upload);
+    return new ReportClient(
+            ServerClient.of(new ServerConnection(url + "/"), Map.of("PINWATCH_TOKEN", "secret\n")))
+        .send(upload);
   }
 
   @Test
@@ -89,13 +91,13 @@ class ReportClientTest {
   @Test
   void anotherServersPageIsNoSuccess() {
     assertThatThrownBy(() -> send("<html>", 200))
-        .isInstanceOf(IOException.class)
+        .isInstanceOf(ServerException.class)
         .hasMessageContaining("does not answer as Pinwatch");
   }
 
   @Test
   void badSettingsAreRefusedAtOnce() {
-    assertThatThrownBy(() -> new ReportClient("localhost:8080", "secret"))
+    assertThatThrownBy(() -> new ServerConnection("localhost:8080"))
         .hasMessageContaining("takes a URL");
     assertThatThrownBy(() -> Token.in(Map.of())).hasMessageContaining("set PINWATCH_TOKEN");
   }

@@ -82,7 +82,7 @@ public final class Browser implements AutoCloseable {
   }
 
   WebElement one(String selector) {
-    return driver.findElement(By.cssSelector(selector));
+    return uncovered(driver.findElement(By.cssSelector(selector)));
   }
 
   /** Clicks the first visible element of this kind whose text starts so. */
@@ -90,8 +90,21 @@ public final class Browser implements AutoCloseable {
     driver.findElements(By.cssSelector(selector)).stream()
         .filter(element -> element.getText().startsWith(text))
         .findFirst()
+        .map(this::uncovered)
         .orElseThrow()
         .click();
+  }
+
+  /** The driver would click an element that lies under the page's header, and hit the header. */
+  private WebElement uncovered(WebElement element) {
+    driver.executeScript(
+        """
+        const header = document.querySelector("header.served");
+        const top = arguments[0].getBoundingClientRect().top;
+        if (header && !header.contains(arguments[0]) && top < header.offsetHeight)
+          arguments[0].scrollIntoView({block: "nearest"});""",
+        element);
+    return element;
   }
 
   /** Drops a file or a folder on the page, as a desktop does. */

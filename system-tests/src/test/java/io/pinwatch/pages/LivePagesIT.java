@@ -8,6 +8,7 @@ import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Kind;
 import io.pinwatch.run.Run;
 import io.pinwatch.system.HttpEndpoint;
+import io.pinwatch.system.Program;
 import io.pinwatch.system.RunningUp;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -281,15 +283,37 @@ class LivePagesIT {
     String url = up.site().url();
     browser.open(url);
     browser.one("#logout").click();
-    eventually(() -> assertThat(browser.texts("p")).anyMatch(text -> text.contains("logged out")));
-    browser.driver.get(url);
-    assertThat(browser.texts("body").getFirst()).contains("token is missing");
+    eventually(() -> assertThat(browser.texts("h1")).containsExactly("You are logged out"));
+    browser.click("a", "Log in again");
+    browser.awaitOne("[name=token]");
 
-    browser.driver.get(url + "/login");
+    browser.driver.get(url + "/?q=bookmark&state=ended");
+    browser.one("[name=token]").sendKeys("mistyped\n");
+    eventually(() -> assertThat(browser.texts("h1")).containsExactly("That token is wrong"));
     browser.one("[name=token]").sendKeys(RunningUp.TOKEN + "\n");
 
-    browser.awaitOne("#search");
+    eventually(
+        () -> assertThat(browser.texts("#viewer")).containsExactly("Logged in with a token"));
+    assertThat(browser.driver.getCurrentUrl()).isEqualTo(url + "/?q=bookmark&state=ended");
     assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("401"));
+  }
+
+  @Test
+  void anUnknownAddressGivesAPageWithAWayOn() {
+    browser.driver.get(up.site().url() + "/no-such-page");
+    assertThat(browser.texts("h1")).containsExactly("No such page");
+    browser.click("main a", "See all jobs");
+
+    browser.awaitOne("#search");
+    assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("404"));
+  }
+
+  @Test
+  void loginSaysThatThereIsNoProvider() {
+    try (var login = Program.pinwatch(folder, Map.of(), "login", "--server", up.site().url())) {
+      assertThat(login.awaitExit()).isEqualTo(2);
+      assertThat(login.output()).contains("has no log-in provider; set PINWATCH_TOKEN");
+    }
   }
 
   @Test
@@ -310,6 +334,23 @@ class LivePagesIT {
   @Order(Integer.MAX_VALUE)
   void pageSaysWhenItIsOutOfDate() {
     assertThat(browser.texts("#status")).containsExactly("Live");
+    browser.driver.executeScript(
+        "document.querySelector('main').style.minHeight = '400vh'; scrollTo(0, 2000)");
+    assertThat(
+            browser.driver.executeScript(
+                "return scrollY > 0 && document.querySelector('#status').getBoundingClientRect().top >= 0"))
+        .isEqualTo(true);
+    // The request itself fails only after two minutes, which is longer than this waits.
+    up.server().signal("STOP");
+    try {
+      eventually(
+          () ->
+              assertThat(browser.texts("#status"))
+                  .containsExactly("Out of date: the server does not answer"));
+    } finally {
+      up.server().signal("CONT");
+    }
+    eventually(() -> assertThat(browser.texts("#status")).containsExactly("Live"));
     browser.one("#pause").click();
     assertThat(browser.texts("#status")).containsExactly("Paused");
 

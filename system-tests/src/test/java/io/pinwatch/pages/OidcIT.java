@@ -1,97 +1,65 @@
 package io.pinwatch.pages;
 
+import static io.pinwatch.pages.OidcServices.CLIENT;
+import static io.pinwatch.pages.OidcServices.CLIENT_SECRET;
+import static io.pinwatch.pages.OidcServices.FRAME_TOKEN;
+import static io.pinwatch.pages.OidcServices.READ_TOKEN;
+import static io.pinwatch.pages.OidcServices.REALM;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pinwatch.frame.Frames;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.system.HttpEndpoint;
-import io.pinwatch.system.Kafka;
 import io.pinwatch.system.Program;
 import io.pinwatch.system.Service;
-import io.pinwatch.testing.SimulatedNode;
-import io.pinwatch.wire.Frame;
 import io.vertx.core.json.JsonObject;
-import java.net.InetAddress;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** People log in to the real services through a provider on loopback, and see what is theirs. */
-class OidcIT {
-  private static final String REALM = "site";
-  private static final String CLIENT = "pinwatch";
-  private static final String CLIENT_SECRET = "client-secret-0123456789";
-  private static final String FRAME_TOKEN = "frame-token-0123456789";
-  private static final String READ_TOKEN = "read-token-0123456789";
+class OidcIT extends LoginScenarios {
   private static final String REPORTS = "/api/v1/reports";
   private static final long HOUR = 3600;
   private static final List<String> SECRETS =
       new ArrayList<>(List.of(CLIENT_SECRET, FRAME_TOKEN, READ_TOKEN));
 
-  @TempDir static Path folder;
+  private static MockProvider mock;
   private static MockOAuth2Server provider;
-  private static Kafka kafka;
   private static Service ingest;
   private static Service analysis;
 
   @BeforeAll
   static void start() throws Exception {
-    provider = new MockOAuth2Server();
-    provider.start(InetAddress.getLoopbackAddress(), 0);
-    kafka = Kafka.start(folder);
-    ingest = new Service(folder, "ingest", FRAME_TOKEN, settings(provider.issuerUrl(REALM)));
-    analysis = new Service(folder, "analysis", READ_TOKEN, settings(provider.issuerUrl(REALM)));
-    Stream.of(ingest, analysis).forEach(Service::awaitReady);
-
-    var node =
-        new SimulatedNode("n1", 4)
-            .runs("in-a-pod", "ada", 1, 1, 0, 3)
-            .runs("adas-job", "ada", 1, 1, 0, 3)
-            .runs("bobs-job", "bob", 1, 1, 0, 3);
-    for (int second = 0; second <= 4; second++) {
-      Frame.Builder frame = node.frame(second).toBuilder();
-      if (frame.getJobsCount() > 0) {
-        frame.getJobsBuilder(0).getIdentityBuilder().setNamespace("climate");
-      }
-      var answer = ingest.site().post("/api/v1/frames", Frames.encode(frame.build()));
-      assertThat(answer.statusCode()).as(answer.body()).isEqualTo(204);
-    }
-    Stream.of("in-a-pod", "adas-job", "bobs-job").forEach(analysis.site()::awaitEnd);
+    mock = new MockProvider(folder);
+    provider = mock.server;
+    services = new OidcServices(folder, provider.issuerUrl(REALM).toString());
+    ingest = services.ingest;
+    analysis = services.analysis;
+    services.awaitJobs();
   }
 
-  private static Map<String, String> settings(Object providerUrl) {
-    var settings = new HashMap<>(kafka.environment());
-    settings.putAll(
-        Map.of(
-            "PINWATCH_FRAME_TOKEN",
-            FRAME_TOKEN,
-            "PINWATCH_READ_TOKEN",
-            READ_TOKEN,
-            "PINWATCH_PARTITIONS",
-            "2",
-            "PINWATCH_OIDC_URL",
-            providerUrl.toString(),
-            "PINWATCH_OIDC_CLIENT_ID",
-            CLIENT,
-            "PINWATCH_OIDC_CLIENT_SECRET",
-            CLIENT_SECRET,
-            "PINWATCH_OIDC_OPERATORS",
-            "admins,staff",
-            "PINWATCH_OIDC_NAMESPACE_GROUPS",
-            "team-*"));
-    return settings;
+  @Override
+  void setHanging(boolean hanging) {
+    mock.setHanging(hanging);
+  }
+
+  @Override
+  void endSessionsOfAda() {
+    mock.endSessions();
+  }
+
+  @Override
+  void confirmDeviceAsAda(String address) {
+    mock.confirmDeviceAsAda();
   }
 
   @AfterEach
@@ -100,9 +68,7 @@ class OidcIT {
   }
 
   @AfterAll
-  static void stop() throws Exception {
-    Stream.of(ingest, analysis).forEach(Service::close);
-    kafka.close();
+  static void stop() {
     provider.shutdown();
   }
 
@@ -113,6 +79,8 @@ class OidcIT {
     assertThat(listed(as("climate", "climate"))).isEmpty();
     assertThat(listed(as("eve", "staff"))).containsOnly("adas-job", "bobs-job", "in-a-pod");
     assertThat(listed(analysis.site())).hasSize(3);
+    assertThat(as("eve", "staff").json("/api/v1/session"))
+        .isEqualTo(JsonObject.of("user", "eve", "sees_all", true));
 
     HttpEndpoint ada = as("ada");
     assertThat(ada.json("/api/v1/jobs").getInteger("total")).isEqualTo(1);
@@ -155,6 +123,7 @@ class OidcIT {
   }
 
   @Test
+  @Order(UPLOADS)
   void aReportIsListedForItsUploaderAndOpensForWhoeverHasItsId() {
     byte[] file = RunJson.bytes(List.of(analysis.site().awaitEnd("adas-job")));
     HttpEndpoint ada = as("ada");
@@ -202,48 +171,47 @@ class OidcIT {
   }
 
   @Test
-  void aBrowserLogsInUploadsOnlyFromOwnPagesAndLogsOut() {
-    try (var browser = new Browser(folder)) {
-      String page = analysis.site().url() + "/jobs/adas-job?node=n1";
-      provider.enqueueCallback(person(REALM, CLIENT, HOUR, "ada"));
-      browser.open(page);
-      Browser.eventually(
-          () ->
-              assertThat(browser.driver.getCurrentUrl())
-                  .matches(".*/jobs/adas-job~[0-9a-f]{12}\\?node=n1.*"));
-      browser.open(analysis.site().url());
-      assertThat(browser.texts("#list tbody a")).containsExactly("adas-job");
-      assertThat(browser.complaints()).isEmpty();
-      assertThat(browser.driver.manage().getCookies())
-          .isNotEmpty()
-          .allMatch(cookie -> cookie.isHttpOnly() && "Lax".equals(cookie.getSameSite()));
+  void aBrowserUploadsAndLogsOutOnlyFromOwnPages() {
+    Browser browser = newBrowser();
+    logIn(browser, "/?q=job", "bob");
+    assertThat(browser.texts("#list tbody a")).containsExactly("bobs-job");
+    assertThat(browser.complaints()).isEmpty();
+    assertThat(browser.driver.manage().getCookies())
+        .isNotEmpty()
+        .allMatch(cookie -> cookie.isHttpOnly() && "Lax".equals(cookie.getSameSite()));
 
-      // As an ingress would, take the cookie to the other service. An empty upload is refused as
-      // unreadable only once it is let in.
-      String cookies = cookiesOf(browser);
-      assertThat(post(ingest, REPORTS, cookies, "same-origin")).isEqualTo(400);
-      assertThat(post(ingest, REPORTS, cookies, "same-site")).isEqualTo(401);
-      assertThat(post(ingest, REPORTS, cookies, "cross-site")).isEqualTo(401);
-      assertThat(post(analysis, "/logout", cookies, "cross-site")).isEqualTo(403);
-
-      browser.one("#logout").click();
-      String logOutThere = provider.endSessionEndpointUrl(REALM).toString();
-      Browser.eventually(() -> assertThat(browser.driver.getCurrentUrl()).startsWith(logOutThere));
-      provider.enqueueCallback(person(REALM, CLIENT, HOUR, "bob"));
-      browser.open(analysis.site().url());
-      assertThat(browser.texts("#list tbody a")).containsExactly("bobs-job");
-    }
+    // As an ingress would, take the cookie to the other service. An empty upload is refused as
+    // unreadable only once it is let in.
+    String cookies = cookiesOf(browser);
+    assertThat(post(ingest, REPORTS, cookies, "same-origin")).isEqualTo(400);
+    assertThat(post(ingest, REPORTS, cookies, "same-site")).isEqualTo(401);
+    assertThat(post(ingest, REPORTS, cookies, "cross-site")).isEqualTo(401);
+    assertThat(post(analysis, "/logout", cookies, "cross-site")).isEqualTo(403);
   }
 
   @Test
   void withoutItsProviderAServiceStartsAndTakesTokens() {
     String nowhere = "http://127.0.0.1:" + Program.freePort();
-    try (var alone = new Service(folder, "ingest", READ_TOKEN, settings(nowhere))) {
+    try (var alone = new Service(folder, "ingest", READ_TOKEN, services.settings(nowhere))) {
       alone.awaitReady();
 
       assertThat(alone.site().get("/metrics").statusCode()).isEqualTo(200);
       refused(alone.site().withToken(as("ada").token()).get("/metrics"), 503, "provider");
-      refused(alone.site().withToken(null).get("/", "Accept", "text/html"), 503, "provider");
+      HttpEndpoint nobody = alone.site().withToken(null);
+      refused(nobody.get("/?q=x", "Accept", "text/html"), 503, "<a href=\"/?q=x\">Try again");
+      refused(nobody.post("/login/device/start", new byte[0]), 503, "provider");
+      assertThat(
+              nobody
+                  .post(
+                      "/logout",
+                      new byte[0],
+                      "Cookie",
+                      "q_session=x",
+                      "Sec-Fetch-Site",
+                      "same-origin")
+                  .headers()
+                  .allValues("Set-Cookie"))
+          .anyMatch(cookie -> cookie.startsWith("q_session=; Max-Age=0"));
     }
   }
 

@@ -1,7 +1,8 @@
 package io.pinwatch.service.oidc;
 
-import io.pinwatch.service.Answers;
+import io.pinwatch.service.MessagePage;
 import io.pinwatch.service.access.CrossSite;
+import io.pinwatch.service.access.Login;
 import io.pinwatch.service.access.TokenAuthentication;
 import io.pinwatch.service.access.Viewers;
 import io.quarkus.oidc.common.runtime.OidcCommonUtils;
@@ -14,13 +15,12 @@ import io.quarkus.vertx.http.runtime.security.ChallengeData;
 import io.quarkus.vertx.http.runtime.security.HttpAuthenticationMechanism;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.inject.Alternative;
 import jakarta.inject.Singleton;
-import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.jwt.JsonWebToken;
 
@@ -42,29 +42,47 @@ class OidcAuthentication implements HttpAuthenticationMechanism {
       TokenAuthentication tokens,
       OidcAuthenticationMechanism provider,
       People people,
-      @ConfigProperty(name = OidcSettings.URL) Optional<String> url) {
+      @ConfigProperty(name = Login.HAS_PROVIDER, defaultValue = "false") boolean enabled) {
     this.tokens = tokens;
     this.provider = provider;
     this.people = people;
-    this.enabled = url.isPresent();
+    this.enabled = enabled;
   }
 
   @Override
   public Uni<SecurityIdentity> authenticate(
       RoutingContext context, IdentityProviderManager identities) {
-    HttpServerRequest request = context.request();
     Uni<SecurityIdentity> byToken = tokens.authenticate(context, identities);
-    return enabled && (hasToken(request) || CrossSite.cookiesCount(request))
+    return enabled && !needsNoProvider(context)
         ? byToken.onItem().ifNull().switchTo(() -> person(context, identities))
         : byToken;
   }
 
+  /** Logging out, and logging in with a token, must work while the provider hangs. */
+  private static boolean needsNoProvider(RoutingContext context) {
+    String path = context.normalizedPath();
+    return path.equals(OidcLogout.PATH) || path.equals("/login");
+  }
+
+  private static boolean mayBePerson(RoutingContext context) {
+    if (hasToken(context.request())) {
+      return true;
+    }
+    if (!CrossSite.cookiesCount(context.request())) {
+      return false;
+    }
+    // A renewal that another tab began before the log-out may have set the session again.
+    return !(LoginCookies.isLoggedOut(context) && LoginCookies.removeSession(context));
+  }
+
   private Uni<SecurityIdentity> person(RoutingContext context, IdentityProviderManager identities) {
-    return provider
-        .authenticate(context, identities)
+    if (!mayBePerson(context)) {
+      return Uni.createFrom().nullItem();
+    }
+    return OidcRoutes.inTime(provider.authenticate(context, identities))
         .onItem()
         .ifNotNull()
-        .transform(this::withRights)
+        .transform(verified -> withRights(verified, hasToken(context.request())))
         .onFailure(OidcAuthentication::leavesAnonymous)
         .recoverWithNull()
         // Quarkus's mechanism has named itself as the one to challenge the sender.
@@ -76,10 +94,14 @@ class OidcAuthentication implements HttpAuthenticationMechanism {
         || failure instanceof AuthenticationCompletionException;
   }
 
-  private SecurityIdentity withRights(SecurityIdentity verified) {
-    String token = verified.getPrincipal(JsonWebToken.class).getRawToken();
-    return Viewers.identityOf(
-        people.viewer(OidcCommonUtils.decodeJwtContent(token), verified.getRoles()));
+  private SecurityIdentity withRights(SecurityIdentity verified, boolean bearer) {
+    JsonObject claims =
+        OidcCommonUtils.decodeJwtContent(verified.getPrincipal(JsonWebToken.class).getRawToken());
+    // The ID token is in the address of the provider's log-out, and so in the browser's history.
+    if (bearer && (claims.containsKey("at_hash") || "ID".equals(claims.getValue("typ")))) {
+      throw new AuthenticationFailedException("an ID token is no access token");
+    }
+    return Viewers.identityOf(people.viewer(claims, verified.getRoles()));
   }
 
   @Override
@@ -92,23 +114,16 @@ class OidcAuthentication implements HttpAuthenticationMechanism {
     if (!enabled) {
       return tokens.sendChallenge(context);
     }
-    if (context.normalizedPath().equals(OidcRoutes.CALLBACK)) {
-      // Going back to the provider could go round for ever.
-      Answers.refuse(context, 401, "The log-in failed or took too long. Open the page again.");
+    if (OidcRoutes.isCallback(context)) {
+      OidcRoutes.notLoggedIn(context);
       return Uni.createFrom().item(true);
     }
-    return opensPage(context.request())
-        ? provider.sendChallenge(context)
+    return MessagePage.isWantedBy(context.request())
+        ? OidcRoutes.inTime(provider.sendChallenge(context))
         : tokens.sendChallenge(context);
   }
 
   private static boolean hasToken(HttpServerRequest request) {
     return request.headers().contains(HttpHeaders.AUTHORIZATION);
-  }
-
-  private static boolean opensPage(HttpServerRequest request) {
-    return request.method().equals(HttpMethod.GET)
-        && !hasToken(request)
-        && String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains("text/html");
   }
 }

@@ -32,7 +32,12 @@ class People {
           "PINWATCH_OIDC_NAMESPACE_GROUPS must end in one *, for the namespace, as in team-*");
     }
     this.userClaim = userClaim;
-    this.operators = operators.orElse(Set.of());
+    this.operators =
+        operators.stream()
+            .flatMap(Set::stream)
+            .map(String::strip)
+            .filter(group -> !group.isEmpty())
+            .collect(Collectors.toSet());
     this.namespacePrefix = namespaceGroups.map(pattern -> pattern.replace("*", ""));
   }
 

@@ -16,7 +16,7 @@ class PeopleTest {
   @Test
   void groupsCountOnlyOnceTheyAreNamed() {
     Set<String> groups = Set.of("staff", "default", "team-climate");
-    var named = new People("name", Optional.of(Set.of("admins", "staff")), Optional.of("team-*"));
+    var named = new People("name", Optional.of(Set.of("admins", " staff")), Optional.of("team-*"));
     JsonObject ada = JsonObject.of("name", "ada");
 
     assertThat(PLAIN.viewer(ada, groups)).isEqualTo(new Viewer(false, "ada", Set.of()));

@@ -31,6 +31,7 @@ public enum Asset {
       "tables.js",
       "run.js",
       "controls.js",
+      "session.js",
       "live.js",
       "cluster.js",
       "upload.js",

@@ -6,6 +6,9 @@ const REFRESH_MILLIS = 2000;
 const REST_FACTOR = 10;
 const LONGEST_REST_MILLIS = 30000;
 
+/** A server that hangs leaves the request open, so the page says so before that fails. */
+const OVERDUE_MILLIS = 4000;
+
 class LiveUpdates {
   paused = false;
   /** Why the last update failed. @type {string | undefined} */
@@ -17,8 +20,12 @@ class LiveUpdates {
   status = all("#status")[0];
   pause = all("#pause")[0];
 
-  /** @param {() => Promise<void>} draw */
-  constructor(draw) {
+  /**
+   * @param {() => Promise<void>} draw
+   * @param {SessionWatch} session
+   */
+  constructor(draw, session) {
+    this.session = session;
     this.draw = draw;
     keepToTheseRuns();
     this.pause.addEventListener("click", () => {
@@ -52,14 +59,20 @@ class LiveUpdates {
     this.timer = setTimeout(() => this.refresh(), 150);
   }
 
-  /** @type {(millis: number, trouble?: string) => void} */
-  schedule(millis, trouble) {
+  /** @param {string} [trouble] */
+  showStatus(trouble) {
     this.trouble = trouble;
     const live = "live" in this.main.dataset;
     const text = trouble ?? (!live ? "" : this.paused ? "Paused" : "Live");
     if (this.status.textContent !== text) this.status.textContent = text;
     this.status.className = trouble ? "badge warning" : "hint";
-    this.pause.hidden = !live;
+    this.pause.hidden = !live || this.session.ended;
+  }
+
+  /** @type {(millis: number, trouble?: string) => void} */
+  schedule(millis, trouble) {
+    this.showStatus(trouble);
+    const live = "live" in this.main.dataset;
     clearTimeout(this.timer);
     // A node's threads are asked for until they come, also for a job that has ended.
     if (((live && !this.paused) || trouble) && !document.hidden)
@@ -67,10 +80,16 @@ class LiveUpdates {
   }
 
   async refresh() {
+    if (this.session.ended) return;
     const started = performance.now();
     const request = ++this.latest;
+    const overdue = setTimeout(() => {
+      if (request === this.latest) this.showStatus(`Out of date: ${troubleOf(0)}`);
+    }, OVERDUE_MILLIS);
     const answer = await ask(location.href);
-    if (request !== this.latest) return;
+    clearTimeout(overdue);
+    if (answer.status === 401) this.session.expire();
+    if (request !== this.latest || this.session.ended) return;
     const fresh =
       answer.ok && new DOMParser().parseFromString(answer.text, "text/html").querySelector("main");
     if (fresh) {

@@ -54,7 +54,7 @@ async function startPage() {
   document.addEventListener("change", (event) => hit(event, "[name=run]") && drawChosenRun());
   await drawPage();
   if (document.getElementById("status")) {
-    const live = new LiveUpdates(drawPage);
+    const live = new LiveUpdates(drawPage, new SessionWatch());
     if (document.getElementById("search")) startCluster(live);
     if (document.getElementById("upload")) startUploads();
   }

@@ -1,11 +1,10 @@
 package io.pinwatch.service.access;
 
 import io.pinwatch.service.Answers;
+import io.pinwatch.service.MessagePage;
 import io.vertx.core.http.Cookie;
-import io.vertx.core.http.CookieSameSite;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -13,35 +12,36 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Optional;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /**
  * {@code /login} trades a token, or its session, for a browser's cookie, and {@code POST /logout}
  * takes that back. The token comes in a link, or in a form, which keeps it out of proxies' logs.
  */
 @Singleton
-class Login {
+public class Login {
+  /** The setting that is true where people can also log in through a provider. */
+  public static final String HAS_PROVIDER = "pinwatch.has-login-provider";
+
   private static final Duration LIFE = Duration.ofDays(30);
-  private static final int LONGEST_FORM = 4096;
-  private static final String HEAD =
-      """
-      <!doctype html>
-      <html lang="en">
-      <meta name="viewport" content="width=device-width, initial-scale=1">
-      <meta name="color-scheme" content="light dark">
-      <title>Pinwatch</title>
-      <h1>Pinwatch</h1>
-      """;
+  private static final int LONGEST_FORM = 16_384;
   private static final String FORM =
       """
       <form method="post" action="/login">
-        <label>Token <input type="password" name="token" size="40" required autofocus></label>
+        <input type="hidden" name="next" value="%s">
+        <label for="token">Token</label>
+        <input type="password" id="token" name="token" required autofocus>
         <button>Log in</button>
       </form>""";
 
   private final Tokens tokens;
+  private final boolean hasProvider;
 
-  Login(Tokens tokens) {
+  Login(
+      Tokens tokens,
+      @ConfigProperty(name = HAS_PROVIDER, defaultValue = "false") boolean hasProvider) {
     this.tokens = tokens;
+    this.hasProvider = hasProvider;
   }
 
   void route(@Observes Router router) {
@@ -53,6 +53,7 @@ class Login {
         .post("/login")
         .handler(BodyHandler.create(false).setBodyLimit(LONGEST_FORM))
         .handler(this::logIn);
+    router.get("/logout").handler(Login::offerLogOut);
     router.post("/logout").order(SecurityHeaders.AFTER_OWN_ROUTES).handler(Login::logOut);
   }
 
@@ -66,42 +67,42 @@ class Login {
 
   private void logIn(RoutingContext context) {
     String given = context.request().getParam("token", "").strip();
+    String next = ReturnAddress.of(context.request().getParam("next"));
     String session = tokens.rolesOfSession(given).isEmpty() ? Tokens.sessionOf(given) : given;
     if (tokens.rolesOfSession(session).isEmpty()) {
-      show(context, 401, (given.isEmpty() ? "" : "<p>That token is wrong.</p>") + FORM);
+      showForm(context, given.isEmpty() ? "Log in" : "That token is wrong", next);
       return;
     }
-    setCookie(context, session, LIFE)
-        .putHeader(HttpHeaders.LOCATION, "./")
-        .setStatusCode(303)
-        .end();
+    Cookies.set(context, "/", cookieName(context.request()), session, LIFE);
+    context.response().putHeader(HttpHeaders.LOCATION, next).setStatusCode(303).end();
+  }
+
+  void showForm(RoutingContext context, String title, String next) {
+    var page = new MessagePage(title);
+    if (hasProvider) {
+      page.link("Log in with your account", next).text("Or enter a token of this Pinwatch.");
+    } else {
+      page.text(
+          "Enter the token that your operator gave you, or open the link that pinwatch up printed.");
+    }
+    page.append(FORM, next).send(context, 401);
+  }
+
+  /** Any site can make a browser open an address, so opening this one logs nobody out. */
+  private static void offerLogOut(RoutingContext context) {
+    new MessagePage("Log out")
+        .append("<form method=\"post\" action=\"/logout\"><button>Log out</button></form>")
+        .link("See all jobs", "/")
+        .send(context, 200);
   }
 
   private static void logOut(RoutingContext context) {
-    setCookie(context, "", Duration.ZERO);
-    show(context, 200, "<p>You are logged out. <a href=\"/\">Log in again.</a></p>");
+    Cookies.remove(context, "/", cookieName(context.request()));
+    showLoggedOut(context);
   }
 
-  private static void show(RoutingContext context, int status, String html) {
-    context
-        .response()
-        .setStatusCode(status)
-        .putHeader(HttpHeaders.CONTENT_TYPE, "text/html; charset=utf-8")
-        .end(HEAD + html);
-  }
-
-  private static HttpServerResponse setCookie(RoutingContext context, String value, Duration life) {
-    HttpServerRequest request = context.request();
-    return context
-        .response()
-        .addCookie(
-            Cookie.cookie(cookieName(request), value)
-                .setPath("/")
-                .setMaxAge(life.toSeconds())
-                .setHttpOnly(true)
-                .setSecure("https".equals(request.scheme()))
-                // Not strict, so that the link in an alert opens its job.
-                .setSameSite(CookieSameSite.LAX));
+  public static void showLoggedOut(RoutingContext context) {
+    new MessagePage("You are logged out").link("Log in again", "/").send(context, 200);
   }
 
   /** The request's session, unless another site made the browser send something. */

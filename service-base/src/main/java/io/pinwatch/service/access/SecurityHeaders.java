@@ -1,17 +1,13 @@
 package io.pinwatch.service.access;
 
-import io.pinwatch.service.Answers;
-import io.quarkus.security.ForbiddenException;
 import io.quarkus.vertx.http.runtime.RouteConstants;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.MultiMap;
-import io.vertx.ext.web.Router;
-import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Map;
 
-/** What every answer of a service has: headers that confine a browser, and a refusal's reason. */
+/** Gives every answer of a service the headers that confine a browser. */
 @Singleton
 class SecurityHeaders {
   static final int AFTER_OWN_ROUTES = RouteConstants.ROUTE_ORDER_BEFORE_DEFAULT;
@@ -46,30 +42,5 @@ class SecurityHeaders {
             headers.set(name, value);
           }
         });
-  }
-
-  void route(@Observes Router router) {
-    router.route().order(-1).failureHandler(SecurityHeaders::explain);
-    router.post("/api/v1/reports").order(AFTER_OWN_ROUTES).handler(SecurityHeaders::misdirected);
-  }
-
-  private static void explain(RoutingContext context) {
-    if (context.failure() instanceof ForbiddenException) {
-      Answers.refuse(
-          context,
-          403,
-          "This token or log-in is not allowed here. Sending frames, uploading and reading each"
-              + " have a token of their own, and only operators read /metrics.");
-    } else {
-      context.next();
-    }
-  }
-
-  private static void misdirected(RoutingContext context) {
-    Answers.refuse(
-        context,
-        404,
-        "This address does not lead to the ingest service, which takes the uploads. Use the"
-            + " ingress's address, or pinwatch send with that of the ingest service.");
   }
 }

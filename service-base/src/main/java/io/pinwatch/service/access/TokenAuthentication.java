@@ -1,6 +1,7 @@
 package io.pinwatch.service.access;
 
 import io.pinwatch.service.Answers;
+import io.pinwatch.service.MessagePage;
 import io.quarkus.security.identity.IdentityProviderManager;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.security.runtime.QuarkusPrincipal;
@@ -20,8 +21,10 @@ public class TokenAuthentication implements HttpAuthenticationMechanism {
   private static final String BEARER = "Bearer ";
 
   private final Tokens tokens;
+  private final Login login;
 
-  TokenAuthentication(Tokens tokens) {
+  TokenAuthentication(Tokens tokens, Login login) {
+    this.login = login;
     this.tokens = tokens;
   }
 
@@ -53,11 +56,14 @@ public class TokenAuthentication implements HttpAuthenticationMechanism {
   @Override
   public Uni<Boolean> sendChallenge(RoutingContext context) {
     context.response().putHeader("WWW-Authenticate", "Bearer");
-    Answers.refuse(
-        context,
-        401,
-        "The token is missing, wrong or expired. Send it as \"Authorization: Bearer TOKEN\". In a"
-            + " browser, open /login, or the link that pinwatch up printed.");
+    if (MessagePage.isWantedBy(context.request())) {
+      login.showForm(context, "Log in", ReturnAddress.of(context.request().uri()));
+    } else {
+      Answers.refuse(
+          context,
+          401,
+          "The token is missing, wrong or expired. Send it as \"Authorization: Bearer TOKEN\".");
+    }
     return Uni.createFrom().item(true);
   }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
 /** Tells who sent the request that this thread is answering. */
 @Singleton
 public class Viewers {
-  private static final String PERSON = "person";
+  static final String PERSON = "person";
   private static final Viewer NOBODY = new Viewer(false, "", Set.of());
 
   private final SecurityIdentity identity;
