@@ -2,6 +2,7 @@
 @import io.pinwatch.report.CoreTimePart
 @import io.pinwatch.report.Formats
 @import io.pinwatch.report.RunChanges
+@import io.pinwatch.report.Verdict
 @import io.pinwatch.report.html.PageLinks
 @import io.pinwatch.report.html.PageData
 @import io.pinwatch.report.html.PageLabels
@@ -69,7 +70,13 @@
           @for(var measure : measures)
             <td>${measure.text(row.run().metrics())}</td>
           @endfor
-          <td class="text badges">@template.badges(findings = row.run().findings(), job = row.run().job())</td>
+          <td class="text badges">
+            @if(Verdict.of(row.run()) == Verdict.UNKNOWN)
+              <span class="hint">no verdict</span>
+            @else
+              @template.badges(findings = row.run().findings(), job = job)
+            @endif
+          </td>
         </tr>
       @endfor
       </tbody>

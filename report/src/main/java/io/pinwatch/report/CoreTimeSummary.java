@@ -45,18 +45,19 @@ public record CoreTimeSummary(
     }
     return new CoreTimeSummary(
         total,
-        whole(run.metrics(), total),
+        whole(run, total),
         run.rolling() == null ? null : CoreTime.of(run.rolling()),
         balance(run),
         title,
         ranks.size() < 2 ? List.of() : ranks);
   }
 
-  private static String whole(Metrics metrics, CoreTime total) {
+  private static String whole(Run run, CoreTime total) {
     String amount = Formats.coreTime(total.granted());
-    return metrics.allocatedCoreSeconds() == null
-        ? amount + ", counting a core for each worker"
-        : amount + " granted";
+    boolean granted =
+        run.metrics().allocatedCoreSeconds() != null
+            && run.nodes().stream().anyMatch(node -> node.allocation() != null);
+    return amount + (granted ? " granted" : ", counting a core for each worker");
   }
 
   /** A wrapper script has its rank's number too, so the process with the most CPU time counts. */

@@ -88,7 +88,7 @@ public record MetricColumn<T>(
           new MetricColumn<>(
               "activity_ratio",
               "Activity",
-              "The part of their lives that threads spent running.",
+              "The part of their lives that threads spent running. Sleeping helpers count too.",
               Unit.RATIO,
               Metrics::activityRatio),
           new MetricColumn<>(

@@ -77,7 +77,7 @@ public final class SampleRuns {
         """
     {"format_version":1,"runs":[{"name":"lmp","placement":"exact","metrics":{"workers":2,"wall_seconds":10,"allocated_core_seconds":20,
     "cpu_seconds":18,"useful_seconds":10,"mpi_seconds":8,"load_balance":1,"useful_load_balance":0.556},
-    "nodes":[{"name":"n","processes":[{"pid":9,"rank":0,"metrics":{"wall_seconds":10,"cpu_seconds":0.01}},%s,%s]}],
+    "nodes":[{"name":"n","allocation":"0-1","processes":[{"pid":9,"rank":0,"metrics":{"wall_seconds":10,"cpu_seconds":0.01}},%s,%s]}],
     "findings":[{"cause":"ranks","severity":"critical","summary":"s","fix":"f","wasted_core_seconds":8,"expected_speedup":1.67}]}]}"""
             .formatted(rank.formatted(0, 9, 0), rank.formatted(1, 1, 8)));
   }

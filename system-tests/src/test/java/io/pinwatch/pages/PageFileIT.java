@@ -144,7 +144,7 @@ class PageFileIT {
 
     assertThat(browser.texts("figcaption b")).containsExactly("Waiting");
     assertThat(browser.texts("figcaption output")).containsExactly("30.0% at 3 s");
-    browser.one("figure .plot").sendKeys(Keys.HOME);
+    browser.one(".charts .plot").sendKeys(Keys.HOME);
     assertThat(browser.texts("figcaption output")).containsExactly("10.0% at 1 s");
     browser.one("[aria-label^='Heat map']").sendKeys(Keys.ARROW_RIGHT);
     assertThat(browser.texts(".readout")).containsExactly("x · 7 on PU 1: 25.0%");

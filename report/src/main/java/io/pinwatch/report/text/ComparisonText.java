@@ -4,6 +4,7 @@ import io.pinwatch.report.Comparison;
 import io.pinwatch.report.CoreTimePart;
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.RunChanges;
+import io.pinwatch.report.Verdict;
 import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.CoreTime;
 import io.pinwatch.run.Metrics;
@@ -32,15 +33,22 @@ final class ComparisonText {
     }
     table.numbers("Speedup", row -> Formats.factor(row.speedup()));
     table.numbers("Efficiency", row -> Formats.percent(row.efficiency()));
+    table.words(
+        "Findings",
+        row -> Verdict.of(row.run()) == Verdict.UNKNOWN ? "no verdict" : alarms(row.run()));
     table.numbers("Useful time", row -> usefulShare(row.run().metrics()));
     table.numbers(
         "Useful balance", row -> Formats.percent(row.run().metrics().usefulLoadBalance()));
-    table.words("Findings", row -> alarms(row.run()));
+
     table.words("Core time", row -> bar(row.run().metrics()));
     table.numbers("CPU time balance", row -> Formats.percent(row.run().metrics().loadBalance()));
     table.words(
         "Started", row -> row.run().job() == null ? "" : Formats.time(row.run().job().startedAt()));
-    table.printInBlocks(out);
+    if (comparison.scaling()) {
+      table.print(out);
+    } else {
+      table.printInBlocks(out);
+    }
     if (comparison.hasUnfinishedRuns()) {
       out.paragraph(Style.FAINT, "", "A job that has not ended has no speedup.");
     }
