@@ -78,10 +78,13 @@ class ReportEndpoint {
             ? FormFiles.of(type, body)
             : List.of(new Input(name, body, ReadBudget.ofUpload()));
     try {
-      List<Run> runs = Reports.readUpload(files, thresholds);
+      List<Run> read = Reports.readUpload(files, thresholds);
+      List<Run> runs = read.stream().map(Run::withoutArguments).toList();
 
-      // Not the form's bytes, since its boundary is random.
-      UploadId id = UploadId.of(files.size() == 1 ? files.getFirst().bytes() : RunJson.bytes(runs));
+      // A form's boundary is random. The digest of a saved run would let its readers try guesses
+      // at the arguments that were left out.
+      boolean byBytes = files.size() == 1 && (!files.getFirst().isJson() || runs.equals(read));
+      UploadId id = UploadId.of(byBytes ? files.getFirst().bytes() : RunJson.bytes(runs));
       String file = files.getFirst().name;
       byte[] packed =
           PackedRuns.pack(file, runs.stream().map(run -> id.withOrigin(run, file, user)).toList());
