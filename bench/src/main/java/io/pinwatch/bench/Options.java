@@ -28,6 +28,9 @@ public final class Options {
   @Option(names = "--jobs", description = "The jobs in the database, for history.")
   private @Nullable Integer jobs;
 
+  @Option(names = "--database", description = "Only embedded, or only postgresql, for history.")
+  private @Nullable DatabaseKind database;
+
   @Option(names = "--seconds", description = "How long a part lasts, or measures.")
   private @Nullable Integer seconds;
 
@@ -45,6 +48,11 @@ public final class Options {
 
   @Option(names = "--env", paramLabel = "NAME=VALUE", description = "For up; repeatable.")
   private Map<String, String> variables = new HashMap<>();
+
+  public enum DatabaseKind {
+    EMBEDDED,
+    POSTGRESQL
+  }
 
   /** One number for a full run, and one for a quick one. */
   public int size(int full, int ifQuick) {
@@ -69,6 +77,10 @@ public final class Options {
 
   public int warmUp(int full, int ifQuick) {
     return Objects.requireNonNullElse(warmUp, size(full, ifQuick));
+  }
+
+  public boolean has(DatabaseKind kind) {
+    return database == null || database == kind;
   }
 
   public boolean withPeers() {

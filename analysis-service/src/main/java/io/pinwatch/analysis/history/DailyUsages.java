@@ -60,12 +60,7 @@ public final class DailyUsages {
   private DailyUsage of(JobStatus status) {
     var usage = DailyUsage.newBuilder().setFirstDay(firstDay).setDays(recent.length);
     Metrics metrics = JobStatuses.metrics(status);
-    updated(
-            before.getAllocated(),
-            status.getWhole().getAllocatedCores() == 0
-                ? null
-                : status.getWhole().getAllocatedCores() * status.getWhole().getWall())
-        .ifPresent(usage::setAllocated);
+    updated(before.getAllocated(), metrics.allocatedCoreSeconds()).ifPresent(usage::setAllocated);
     updated(before.getCpu(), metrics.cpuSeconds()).ifPresent(usage::setCpu);
 
     updated(before.getUseful(), metrics.usefulSeconds()).ifPresent(usage::setUseful);

@@ -32,7 +32,7 @@ sealed interface Dialect permits SqliteDialect, PostgresDialect {
   /**
    * {@code FROM} and {@code WHERE} for at least the jobs whose words hold one choice of each entry.
    */
-  Sql candidates(List<List<String>> texts);
+  Sql candidates(Connection connection, List<List<String>> texts) throws SQLException;
 
   /** The table of jobs, to be read in the order of the list. */
   String jobsByRank();

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +29,8 @@ final class JobSearch {
 
   /** The job's text holds one choice of each entry. */
   private final List<List<String>> texts = new ArrayList<>();
+
+  private record Found(long count, List<Long> page) {}
 
   JobSearch(Dialect dialect, JobQuery query, Viewer viewer) {
     this.dialect = dialect;
@@ -61,23 +64,11 @@ final class JobSearch {
 
   JobPage run(Connection connection, long now, boolean catchingUp) throws SQLException {
     long most = (long) query.offset() + MOST_COUNTED;
-    long count =
-        Sql.of("SELECT count(*) FROM (SELECT 1")
-            .add(matches())
-            .add("LIMIT ?) found", most + 1)
-            .numbers(connection)
-            .getFirst();
-    List<Long> seqs = List.of();
-    if (count > most) {
-      seqs = paged(firstInRank()).numbers(connection);
-    }
-    if (count > query.offset() && seqs.size() < query.limit()) {
-      seqs =
-          paged(
-                  Sql.of("WITH found AS MATERIALIZED (SELECT seq, tier, waste, started_at, run_id")
-                      .add(matches())
-                      .add(") SELECT seq FROM found"))
-              .numbers(connection);
+    Found found = sorted(connection, most + 1);
+    long count = found.count();
+    List<Long> seqs = count > most ? paged(firstInRank()).numbers(connection) : found.page();
+    if (count > most && seqs.size() < query.limit()) {
+      seqs = sorted(connection, Long.MAX_VALUE).page();
     }
     List<ListedJob> jobs =
         JobTable.records(connection, seqs).stream()
@@ -87,16 +78,32 @@ final class JobSearch {
         jobs, (int) Math.min(count, most), count > most, query.offset(), query.limit(), catchingUp);
   }
 
+  /** Counts and sorts up to so many matches. The page is right if there are fewer. */
+  private Found sorted(Connection connection, long most) throws SQLException {
+    List<Map.Entry<Long, Long>> rows =
+        Sql.of("WITH found AS MATERIALIZED (SELECT seq, tier, waste, started_at, run_id")
+            .add(matches(connection))
+            .add("LIMIT ?)", most)
+            .add("SELECT total, seq FROM (SELECT count(*) AS total FROM found) counted LEFT JOIN (")
+            .add(paged(Sql.of("SELECT * FROM found")))
+            .add(") page ON TRUE " + RANK)
+            .query(connection, row -> Map.entry(row.getLong(1), row.getLong(2)));
+    long count = rows.getFirst().getKey();
+    return new Found(
+        count,
+        count > query.offset() ? rows.stream().map(Map.Entry::getValue).toList() : List.of());
+  }
+
   private Sql paged(Sql select) {
     return select.add(RANK + " LIMIT ? OFFSET ?", query.limit(), query.offset());
   }
 
-  private Sql matches() {
+  private Sql matches(Connection connection) throws SQLException {
     // Running jobs are few, and a common word's entry in the search index is long.
     Sql from =
         query.state() == Job.State.RUNNING
             ? Sql.of("FROM job WHERE TRUE")
-            : dialect.candidates(texts);
+            : dialect.candidates(connection, texts);
     return from.add("AND").add(stateAndTime()).add("AND").add(hasTexts());
   }
 

@@ -57,7 +57,7 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Sql candidates(List<List<String>> texts) {
+  public Sql candidates(Connection connection, List<List<String>> texts) {
     return Sql.of("FROM job WHERE TRUE");
   }
 

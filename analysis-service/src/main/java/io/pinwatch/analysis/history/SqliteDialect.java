@@ -6,8 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConnection;
 
@@ -15,8 +14,7 @@ import org.sqlite.SQLiteConnection;
 final class SqliteDialect implements Dialect {
   private static final int STEPS_BETWEEN_CHECKS = 100_000;
 
-  /** So many of a text's trigrams narrow a search well enough. */
-  private static final int MOST_TRIGRAMS = 32;
+  private static final int SAMPLE = 64;
 
   @Override
   public String name() {
@@ -70,16 +68,8 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public Sql candidates(List<List<String>> texts) {
-    String match =
-        texts.stream()
-            .filter(choices -> choices.stream().noneMatch(text -> trigrams(text).isEmpty()))
-            .map(
-                choices ->
-                    choices.stream()
-                        .map(SqliteDialect::trigrams)
-                        .collect(Collectors.joining(") OR (", "((", "))")))
-            .collect(Collectors.joining(" AND "));
+  public Sql candidates(Connection connection, List<List<String>> texts) throws SQLException {
+    String match = texts.isEmpty() ? "" : new TrigramQuery(sample(connection)).of(texts);
     return match.isEmpty()
         ? Sql.of("FROM job WHERE TRUE")
         : Sql.of(
@@ -87,13 +77,17 @@ final class SqliteDialect implements Dialect {
             match);
   }
 
-  private static String trigrams(String text) {
-    int[] points = text.codePoints().toArray();
-    return IntStream.range(0, points.length - 2)
-        .mapToObj(at -> '"' + new String(points, at, 3).replace("\"", "\"\"") + '"')
-        .distinct()
-        .limit(MOST_TRIGRAMS)
-        .collect(Collectors.joining(" AND "));
+  /** The words of some jobs from all over the table. */
+  private static List<String> sample(Connection connection) throws SQLException {
+    long first = Sql.of("SELECT min(seq) FROM job").numbers(connection).getFirst();
+    long last = Sql.of("SELECT max(seq) FROM job").numbers(connection).getFirst();
+    return Sql.of("SELECT words FROM job WHERE seq")
+        .in(
+            LongStream.range(0, SAMPLE)
+                .map(i -> first + (last - first) * i / SAMPLE)
+                .boxed()
+                .toList())
+        .query(connection, row -> row.getString(1));
   }
 
   @Override

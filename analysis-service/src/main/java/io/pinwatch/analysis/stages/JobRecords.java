@@ -50,8 +50,7 @@ final class JobRecords {
                   usage.computeIfAbsent(
                       summary.getNode(), name -> NodeUsage.newBuilder().setName(name));
               ActivitySums sums = summary.getWhole();
-              node.setCoreSeconds(
-                      node.getCoreSeconds() + (float) (sums.getAllocatedCores() * sums.getWall()))
+              node.setCoreSeconds(node.getCoreSeconds() + (float) sums.getAllocatedCoreSeconds())
                   .setCpuSeconds(node.getCpuSeconds() + (float) sums.getCpu());
             });
     return withNodes(

@@ -11,7 +11,6 @@ import io.pinwatch.history.WasteReport;
 import io.pinwatch.history.WasteRow;
 import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.service.access.Viewer;
-import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.JobDetails;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobRecord;
@@ -322,7 +321,6 @@ class HistoryTest {
             .setEnded(true)
             .setStartedAt(endedAt - HOUR)
             .setSampledAt(endedAt)
-            .setWhole(ActivitySums.newBuilder().setAllocatedCores(2).setWall(3600))
             .setMetrics(
                 MetricsRecord.newBuilder()
                     .putValues("cpu_seconds", 3600)

@@ -38,8 +38,12 @@ public final class LargeHistory {
   }
 
   public static void measure(Options options, Path folder) throws Exception {
-    new LargeHistory(options, Files.createDirectory(folder.resolve("embedded"))).onEmbedded();
-    new LargeHistory(options, Files.createDirectory(folder.resolve("postgresql"))).onPostgres();
+    if (options.has(Options.DatabaseKind.EMBEDDED)) {
+      new LargeHistory(options, Files.createDirectory(folder.resolve("embedded"))).onEmbedded();
+    }
+    if (options.has(Options.DatabaseKind.POSTGRESQL)) {
+      new LargeHistory(options, Files.createDirectory(folder.resolve("postgresql"))).onPostgres();
+    }
   }
 
   private void onEmbedded() throws Exception {

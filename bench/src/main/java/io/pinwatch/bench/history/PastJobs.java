@@ -75,7 +75,7 @@ final class PastJobs {
                     .setProcesses(nodes)
                     .setThreads(16 * nodes)
                     .setWorkers(16 * nodes)
-                    .setAllocatedCores(16 * nodes)
+                    .setAllocatedCoreSeconds(cores)
                     .setWall(wall)
                     .setCpu(cpu)
                     .setWait(cpu / 100)
