@@ -1,49 +1,72 @@
 package io.pinwatch.findings;
 
 import io.pinwatch.measure.MetricsCalculator;
+import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Severity;
+import io.pinwatch.wire.ActivitySums;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A finding that is being written. */
-public final class FindingDraft {
+/** A finding that is being written. Where it has a waste, {@link Losses} sets its severity. */
+final class FindingDraft {
   private final Cause cause;
   private final Map<String, Double> evidence = new TreeMap<>();
-  private Severity severity = Severity.WARNING;
+  private @Nullable Severity severity;
   private @Nullable Double wasted;
+  private @Nullable Double speedup;
 
-  public FindingDraft(Cause cause) {
+  FindingDraft(Cause cause) {
     this.cause = cause;
   }
 
-  public FindingDraft severity(Severity severity) {
+  /** The least that it has, whatever its waste. With no waste, the default is a warning. */
+  FindingDraft severity(Severity severity) {
     this.severity = severity;
     return this;
   }
 
-  public FindingDraft criticalIf(boolean critical) {
-    return critical ? severity(Severity.CRITICAL) : this;
-  }
-
   /** An unknown value is left out. */
-  public FindingDraft evidence(String name, double value) {
+  FindingDraft evidence(String name, double value) {
     if (Double.isFinite(value)) {
       evidence.put(name, value);
     }
     return this;
   }
 
-  public FindingDraft wasted(double coreSeconds) {
+  /** The fix makes the job faster, and so gives back that part of its granted core-seconds. */
+  FindingDraft gains(double speedup, double grantedCoreSeconds) {
+    return frees(grantedCoreSeconds * (1 - 1 / Math.max(1, speedup))).speedup(Math.max(1, speedup));
+  }
+
+  FindingDraft gains(double speedup, ThreadGroups groups) {
+    return gains(speedup, groups.grantedCores() * groups.activity().span());
+  }
+
+  FindingDraft gains(double speedup, ActivitySums job) {
+    return gains(
+        speedup, job.hasAllocatedCoreSeconds() ? job.getAllocatedCoreSeconds() : Double.NaN);
+  }
+
+  /** The fix does the same work on fewer cores. */
+  FindingDraft frees(double coreSeconds) {
     wasted = MetricsCalculator.known(coreSeconds);
     return this;
   }
 
-  public Optional<Finding> saying(String summary, String fix) {
+  FindingDraft speedup(double speedup) {
+    this.speedup = MetricsCalculator.known(speedup);
+    return this;
+  }
+
+  Optional<Finding> saying(String summary, String fix) {
+    Severity least =
+        Objects.requireNonNullElse(severity, wasted == null ? Severity.WARNING : Severity.INFO);
     return Optional.of(
-        new Finding(cause, severity, summary, fix, evidence, wasted, null, null, null));
+        new Finding(cause, least, summary, fix, evidence, wasted, speedup, null, null));
   }
 }

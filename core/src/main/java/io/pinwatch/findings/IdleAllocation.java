@@ -1,23 +1,28 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.advice.JobAdvice;
 import io.pinwatch.frame.Schedulers;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.JobTraits;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Fires when a scheduler's job has workers for at most half of its cores: {@code idle-nodes} if
- * half of its nodes have none, else {@code too-few-threads}. A node that shows no process of the
- * job counts as idle only if the job launches nothing that could be at work there unseen.
+ * Fires when a batch job whose grant is known has workers for at most half of its cores: {@code
+ * idle-nodes} if half of its nodes have none, else {@code too-few-threads}. A node that shows no
+ * process of the job counts as idle only if the job launches nothing that could be at work there
+ * unseen.
  */
 final class IdleAllocation implements JobRule {
   @Override
   public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
     JobTraits traits = job.getTraits();
-    if (!Schedulers.isBatch(traits.getScheduler()) || job.getNodes() == 0) {
+    if (!Schedulers.isBatch(traits.getScheduler())
+        || traits.getGrantUnknown()
+        || job.getNodes() == 0) {
       return Optional.empty();
     }
     int unseen =
@@ -36,15 +41,21 @@ final class IdleAllocation implements JobRule {
             .evidence("used_cores", used)
             .evidence("nodes", allNodes)
             .evidence("working_nodes", workingNodes)
-            .wasted((cores - used) * job.getWall());
-    var advice = new JobAdvice(traits);
+            .frees((cores - used) * job.getWall());
+    var advice = new JobAdvice(job);
     return idleNodes
         ? draft.saying(
             "The job works on " + workingNodes + " of its " + allNodes + " nodes.",
             advice.useNodes(workingNodes, allNodes))
         : draft.saying(
-            "The job has work for " + used + " of its " + cores + " cores.",
-            advice.useCores(job, used, cores));
+            "The job"
+                + Phrases.aside(job.getProgram().getLabel())
+                + " has work for "
+                + used
+                + " of its "
+                + cores
+                + " cores.",
+            advice.useCores(used, cores));
   }
 
   /** A core for each worker, and for the time of threads too brief to be seen. */

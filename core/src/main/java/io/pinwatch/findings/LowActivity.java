@@ -1,5 +1,6 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.advice.JobAdvice;
 import io.pinwatch.frame.Schedulers;
 import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.measure.Spreads;
@@ -12,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Fires when the peers of a batch job or a report ask for a PU under half of their lives while half
- * of its cores idle ({@code blocked}), or under half of their processes' lives because they start
- * late ({@code late-start}).
+ * Fires when the peers of a batch job or a whole run ask for a PU under half of their lives while
+ * half of its cores idle ({@code blocked}), or under half of their processes' lives because they
+ * start late ({@code late-start}).
  */
 final class LowActivity implements JobRule {
   @Override
@@ -34,16 +35,15 @@ final class LowActivity implements JobRule {
         peers.getCpu().getMax() >= limits.activity() * peers.getLife() / count
             && Spreads.balance(peers.getCpu()) < limits.loadBalance();
     // A large pool of resting threads may well fill a small allocation.
-    double idle =
-        job.getTraits().getWholeRun()
-            ? Double.POSITIVE_INFINITY
-            : job.getAllocatedCores() * job.getWall() - job.getCpu();
-    if (active < limits.activity() && !paced && !(idle < job.getCpu())) {
+    double idle = job.getAllocatedCoreSeconds() - job.getCpu();
+    if (active < limits.activity() && !paced && idle >= job.getCpu()) {
       return draft(Cause.BLOCKED, peers, active)
-          .wasted(Math.min(idle, peers.getLife() - demand))
+          .frees(Math.min(idle, peers.getLife() - demand))
           .saying(
               count
-                  + " threads are active for only "
+                  + " threads"
+                  + Phrases.aside(job.getProgram().getLabel())
+                  + " are active for only "
                   + Phrases.percent(active)
                   + " of their lives, and sleep on locks, I/O or messages for the rest."
                   + (absent > 0.25
@@ -57,14 +57,14 @@ final class LowActivity implements JobRule {
         && absent > 0.25) {
       return draft(Cause.LATE_START, peers, demand / peers.getProcessLife())
           .evidence("absent_ratio", absent)
-          .wasted(peers.getProcessLife() - peers.getLife())
+          .frees(peers.getProcessLife() - peers.getLife())
           .saying(
               count
                   + " threads exist for only "
                   + Phrases.percent(1 - absent)
                   + " of the run; their cores idle while one thread works alone.",
               "Parallelise the serial phase, or run it as a job of its own on one core"
-                  + new JobAdvice(job.getTraits()).howToChain()
+                  + new JobAdvice(job).howToChain()
                   + ".");
     }
     return Optional.empty();

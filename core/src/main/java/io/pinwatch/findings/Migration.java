@@ -1,5 +1,6 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.advice.BindingAdvice;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
@@ -8,18 +9,22 @@ import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Severity;
 import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 
 /**
- * Fires when a busy worker changes core 5 times a second although its mask is one core ({@code
- * rebinding}), or when busy peers that do not wait change core that often, or NUMA node once a
- * second ({@code unpinned}). Hops between SMT siblings do not count.
+ * Fires when threads keep leaving their cores. Hops between SMT siblings do not count. It takes the
+ * best evidence that the source has:
  *
- * <p>A report has no counts: there it fires when the peers spend 10% of their time off their main
- * cores. Where it does not say which PUs form a core, that is only a hint, and so are stays much
- * shorter than the CPU time where it has no PU data.
+ * <ol>
+ *   <li>Counts: busy peers that do not wait change core 5 times a second, or NUMA node once. If a
+ *       busy worker does so although its mask is one core, the cause is {@code rebinding}.
+ *   <li>Time per PU: peers spend 10% of it off their main cores.
+ *   <li>Longest stays on one PU, which cover under half of the peers' CPU time.
+ * </ol>
+ *
+ * Evidence that cannot tell cores from SMT siblings gives only information.
  */
 final class Migration implements NodeRule {
   static final double OFF_CORE = 0.1;
@@ -29,150 +34,106 @@ final class Migration implements NodeRule {
 
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
-    if (groups.activity().traits().getWholeRun()) {
-      return reported(groups);
+    if (groups.usage().has(ThreadCounter.CORE_CHANGES)) {
+      return byCounts(groups, limits);
     }
     ThreadUsage usage = groups.usage();
-    // A thread that lives for moments makes a high rate out of a single move.
-    double shortLife = groups.activity().span() / 2;
-    IntPredicate steady = worker -> usage.isBusy(worker) && usage.life[worker] >= shortLife;
-    if (!(ThreadUsage.sum(usage.of(ThreadCounter.CORE_CHANGES), groups.workers()) > 0)) {
+    // With no times, workers cannot be told from helpers. Helpers are seldom bound, so most must
+    // move.
+    boolean untimed = groups.workers().length == 0;
+    int[] threads =
+        untimed
+            ? ThreadUsage.filter(groups.threads(), thread -> usage.offCore[thread] >= OFF_CORE)
+            : groups.peers();
+    if (untimed && (threads.length < 2 || threads.length * 2 <= groups.threads().length)) {
       return Optional.empty();
     }
+    IntToDoubleFunction weight = thread -> untimed ? 1 : usage.cpu[thread];
+    double offCore =
+        ThreadUsage.sum(threads, thread -> usage.offCore[thread] * weight.applyAsDouble(thread))
+            / ThreadUsage.sum(threads, weight);
+    double stays = ThreadUsage.sum(usage.samePu, threads) / ThreadUsage.sum(usage.cpu, threads);
+    FindingDraft draft = new FindingDraft(Cause.UNPINNED).evidence("threads", threads.length);
+    String summary;
+    if (offCore >= OFF_CORE) {
+      boolean ofCores =
+          groups.activity().allocation().topology().pus().stream()
+              .allMatch(pu -> pu.core() != null);
+      draft
+          .severity(ofCores ? Severity.WARNING : Severity.INFO)
+          .evidence(ofCores ? "off_core_ratio" : "off_pu_ratio", offCore);
+      summary =
+          threads.length
+              + " threads spend "
+              + Phrases.percent(offCore)
+              + " of their time away from their main "
+              + (ofCores ? "cores, leaving warm caches behind." : "PUs." + MAYBE_SIBLINGS);
+    } else if (Double.isNaN(offCore) && stays < 0.5) {
+      draft.severity(Severity.INFO).evidence("longest_stay_ratio", stays);
+      summary =
+          "The longest stays of "
+              + threads.length
+              + " threads on one PU cover only "
+              + Phrases.percent(stays)
+              + " of their CPU time."
+              + MAYBE_SIBLINGS;
+    } else {
+      return Optional.empty();
+    }
+    return draft.saying(summary, new BindingAdvice(groups, threads[0]).pin());
+  }
+
+  private static Optional<Finding> byCounts(ThreadGroups groups, Thresholds limits) {
+    ThreadUsage usage = groups.usage();
+    // A thread that lives for moments makes a high rate out of a single move.
+    IntPredicate steady =
+        worker -> usage.isBusy(worker) && usage.life[worker] >= groups.activity().span() / 2;
+    IntPredicate pinned =
+        worker ->
+            usage.mask[worker] instanceof PuSet mask
+                && groups.activity().allocation().topology().withinOneCore(mask);
+    double[] changes = usage.of(ThreadCounter.CORE_CHANGES);
     int[] rebound =
         ThreadUsage.filter(
             groups.workers(),
-            steady.and(
-                worker ->
-                    isPinned(groups, worker)
-                        && usage.of(ThreadCounter.CORE_CHANGES)[worker]
-                            >= limits.coreChanges() * usage.life[worker]));
-    if (rebound.length > 0) {
-      return moving(
-          Cause.REBINDING,
-          rebound,
-          usage,
-          " although bound to one core at any moment: something keeps changing the affinity.",
-          Advice.to(groups, rebound[0]).bindOnce());
-    }
-    int[] peers =
-        ThreadUsage.filter(groups.peers(), steady.and(worker -> !isPinned(groups, worker)));
-    double life = ThreadUsage.sum(usage.life, peers);
-    boolean often =
-        ThreadUsage.sum(usage.of(ThreadCounter.CORE_CHANGES), peers) >= limits.coreChanges() * life
-            || ThreadUsage.sum(usage.of(ThreadCounter.NUMA_CHANGES), peers) >= NUMA_CHANGES * life;
-    double wait = ThreadUsage.sum(usage.wait, peers);
-    if (peers.length == 0
-        || !often
-        || wait >= limits.waitWarning() * (wait + ThreadUsage.sum(usage.cpu, peers))) {
-      return Optional.empty();
-    }
-    return moving(
-        Cause.UNPINNED,
-        peers,
-        usage,
-        ", leaving warm caches behind: nothing binds them.",
-        Advice.to(groups, peers[0]).pin());
-  }
-
-  private static Optional<Finding> moving(
-      Cause cause, int[] threads, ThreadUsage usage, String why, String fix) {
+            steady
+                .and(pinned)
+                .and(worker -> changes[worker] >= limits.coreChanges() * usage.life[worker]));
+    int[] threads =
+        rebound.length > 0
+            ? rebound
+            : ThreadUsage.filter(groups.peers(), steady.and(pinned.negate()));
     double life = ThreadUsage.sum(usage.life, threads);
-    double coreRate = ThreadUsage.sum(usage.of(ThreadCounter.CORE_CHANGES), threads) / life;
+    double coreRate = ThreadUsage.sum(changes, threads) / life;
     double numaRate =
-        usage.has(ThreadCounter.NUMA_CHANGES)
-            ? ThreadUsage.sum(usage.of(ThreadCounter.NUMA_CHANGES), threads) / life
-            : 0;
-    return new FindingDraft(cause)
-        .evidence("threads", threads.length)
-        .evidence("core_changes_per_second", coreRate)
-        .evidence("numa_changes_per_second", numaRate)
-        .saying(
-            Phrases.count(threads.length, "busy thread")
-                + (threads.length == 1 ? " changes" : " each change")
-                + " core "
-                + Phrases.count(coreRate, "time")
-                + " a second"
-                + (numaRate >= NUMA_CHANGES
-                    ? " and NUMA node " + Phrases.count(numaRate, "time")
-                    : "")
-                + why,
-            fix);
-  }
-
-  private static Optional<Finding> reported(ThreadGroups groups) {
-    ThreadUsage usage = groups.usage();
-    int[] peers = groups.peers();
-    double cpu = ThreadUsage.sum(usage.cpu, peers);
-    double offCore =
-        Arrays.stream(peers).mapToDouble(peer -> usage.offCore[peer] * usage.cpu[peer]).sum() / cpu;
-    double stays = ThreadUsage.sum(usage.samePu, peers) / cpu;
-    boolean coresKnown =
-        groups.activity().allocation().topology().pus().stream().allMatch(pu -> pu.core() != null);
-    FindingDraft draft = new FindingDraft(Cause.UNPINNED).evidence("threads", peers.length);
-    if (offCore >= OFF_CORE && coresKnown) {
-      return draft
-          .evidence("off_core_ratio", offCore)
-          .saying(
-              peers.length
-                  + " threads spend "
-                  + Phrases.percent(offCore)
-                  + " of their time away from their main cores, leaving warm caches behind.",
-              Advice.to(groups).pin());
-    } else if (offCore >= OFF_CORE) {
-      return draft
-          .severity(Severity.INFO)
-          .evidence("off_pu_ratio", offCore)
-          .saying(
-              peers.length
-                  + " threads spend "
-                  + Phrases.percent(offCore)
-                  + " of their time away from their main PUs."
-                  + MAYBE_SIBLINGS,
-              Advice.to(groups).pin());
-    } else if (Double.isNaN(offCore) && stays < 0.5) {
-      return draft
-          .severity(Severity.INFO)
-          .evidence("longest_stay_ratio", stays)
-          .saying(
-              "The longest stays of "
-                  + peers.length
-                  + " threads on one PU cover only "
-                  + Phrases.percent(stays)
-                  + " of their CPU time."
-                  + MAYBE_SIBLINGS,
-              Advice.to(groups).pin());
-    }
-    return Optional.empty();
-  }
-
-  /**
-   * A table with neither times nor shares cannot tell workers from helpers. Helpers are seldom
-   * bound, so only a majority of wandering threads is a finding.
-   */
-  static Optional<Finding> withoutTimes(ThreadGroups groups) {
-    ThreadUsage usage = groups.usage();
-    int[] wandering =
-        ThreadUsage.filter(groups.threads(), thread -> usage.offCore[thread] >= OFF_CORE);
-    if (wandering.length < 2 || wandering.length * 2 <= groups.threads().length) {
+        ThreadUsage.orZero(usage.sumOfKnown(ThreadCounter.NUMA_CHANGES, threads)) / life;
+    boolean waits =
+        ThreadUsage.sum(usage.wait, threads)
+            >= limits.waitWarning() * ThreadUsage.sum(threads, usage::demand);
+    if (rebound.length == 0
+        && (waits || !(coreRate >= limits.coreChanges() || numaRate >= NUMA_CHANGES))) {
       return Optional.empty();
     }
-    double offCore = ThreadUsage.sum(usage.offCore, wandering) / wandering.length;
-    return new FindingDraft(Cause.UNPINNED)
-        .evidence("threads", wandering.length)
-        .evidence("off_core_ratio", offCore)
-        .saying(
-            wandering.length
-                + " of "
-                + groups.threads().length
-                + " threads spend "
-                + Phrases.percent(offCore)
-                + " of their time away from their main cores, leaving warm caches behind.",
-            Advice.to(groups, wandering[0]).pin());
-  }
-
-  private static boolean isPinned(ThreadGroups groups, int worker) {
-    PuSet mask = groups.usage().mask[worker];
-    return mask != null && groups.activity().allocation().topology().withinOneCore(mask);
+    FindingDraft draft =
+        new FindingDraft(rebound.length > 0 ? Cause.REBINDING : Cause.UNPINNED)
+            .evidence("threads", threads.length)
+            .evidence("core_changes_per_second", coreRate)
+            .evidence("numa_changes_per_second", numaRate);
+    String moves =
+        Phrases.count(threads.length, "busy thread")
+            + Phrases.aside(groups.activity().processOf(threads[0]).program())
+            + (threads.length == 1 ? " changes" : " each change")
+            + " core "
+            + Phrases.count(coreRate, "time")
+            + " a second"
+            + (numaRate >= NUMA_CHANGES ? " and NUMA node " + Phrases.count(numaRate, "time") : "");
+    return rebound.length > 0
+        ? draft.saying(
+            moves
+                + " although bound to one core at any moment: something keeps changing the affinity.",
+            "Bind each thread once, at its start. `strace -f -e trace=sched_setaffinity` shows whether the program rebinds itself; if not, look for a daemon such as numad.")
+        : draft.saying(
+            moves + ", leaving warm caches behind: nothing binds them.",
+            new BindingAdvice(groups, threads[0]).pin());
   }
 }

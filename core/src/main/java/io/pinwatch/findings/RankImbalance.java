@@ -1,62 +1,114 @@
 package io.pinwatch.findings;
 
 import com.carrotsearch.hppc.DoubleArrayList;
+import io.pinwatch.advice.JobAdvice;
+import io.pinwatch.measure.Application;
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.Phrases;
+import io.pinwatch.run.Severity;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Spread;
 import io.pinwatch.wire.Step;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Fires when the ranks of one step are {@link UnevenPeers uneven}. The cause is {@code nodes} when
  * the nodes' mean ranks are uneven too and there are more ranks than nodes, else {@code ranks}.
+ *
+ * <p>A rank 0 with almost no work may only deal it out, and is then left out of the balance. Beside
+ * a single other rank, that cannot be told from a fault, and gives only information.
  */
 final class RankImbalance implements JobRule {
+  private static final double COORDINATOR_SHARE = 0.05;
+
+  /** These give every rank a part of the model. */
+  private static final Set<Application> WITHOUT_COORDINATOR =
+      EnumSet.of(Application.LAMMPS, Application.GROMACS);
+
   @Override
   public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
-    for (Step step : job.getStepsList()) {
-      UnevenPeers uneven = UnevenPeers.of(step.getRanks(), limits);
-      if (uneven == null) {
-        continue;
-      }
-      Spread byNode = byNode(step.getName(), nodes, job.getTraits().getWholeRun());
-      var advice = new JobAdvice(job.getTraits());
-      if (byNode.getCount() > 1
-          && byNode.getCount() < uneven.spread().getCount()
-          && Spreads.balance(byNode) < limits.loadBalance()) {
-        return uneven
-            .draft(Cause.NODES, job.hasCpu())
-            .evidence("nodes", byNode.getCount())
-            .saying(
-                "The ranks of "
-                    + byNode.getCount()
-                    + " nodes"
-                    + new UnevenPeers(byNode, false).describe(),
-                advice.evenOutNodes() + uneven.gain());
-      }
-      return uneven
-          .draft(Cause.RANKS, job.hasCpu())
-          .saying(
-              "The "
-                  + uneven.spread().getCount()
-                  + " ranks"
-                  + uneven.describe()
-                  + (uneven.useful() ? "" : " Rank " + step.getBusiestRank() + " is the busiest."),
-              "Give each rank the same amount of work, by changing how the input is split among them."
-                  + uneven.gain());
-    }
-    return Optional.empty();
+    return job.getStepsList().stream()
+        .flatMap(step -> judge(step, job, nodes, limits).stream())
+        .min(Finding.WORST_FIRST);
   }
 
+  private static Optional<Finding> judge(
+      Step step, ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
+    boolean coordinated = hasCoordinator(step);
+    Spread spread =
+        coordinated && step.getUsefulOfOthers().getCount() > 1
+            ? step.getUsefulOfOthers()
+            : Spreads.work(step.getRanks());
+    UnevenPeers uneven =
+        UnevenPeers.of(step.getRanks(), spread, step.getThreads().getCpu().getCount(), limits);
+    if (uneven == null) {
+      return Optional.empty();
+    }
+    var advice = new JobAdvice(job);
+    String program = Phrases.aside(step.getProgram().getLabel());
+    if (coordinated && step.getUsefulOfOthers().getCount() == 1) {
+      return uneven
+          .draft(Cause.RANKS)
+          .severity(Severity.INFO)
+          .saying(
+              "Rank 0" + program + " does almost no work, and waits for the other rank.",
+              "If it only deals out work, more ranks make it matter less. Otherwise: "
+                  + advice.evenOutRanks(step));
+    }
+    double speedup = uneven.speedup(job.getWall());
+    Spread byNode = byNode(step.getName(), nodes, job.getTraits().getWholeRun());
+    if (byNode.getCount() > 1
+        && byNode.getCount() < spread.getCount()
+        && Spreads.balance(byNode) < limits.loadBalance()) {
+      return uneven
+          .draft(Cause.NODES)
+          .gains(speedup, job)
+          .evidence("nodes", byNode.getCount())
+          .saying(
+              "The ranks"
+                  + program
+                  + " of "
+                  + byNode.getCount()
+                  + " nodes"
+                  + UnevenPeers.describe(byNode, uneven.useful()),
+              advice.evenOutNodes());
+    }
+    return uneven
+        .draft(Cause.RANKS)
+        .gains(speedup, job)
+        .saying(
+            "The "
+                + spread.getCount()
+                + " ranks"
+                + program
+                + uneven.describe()
+                + " Rank "
+                + step.getBusiestRank()
+                + " is the busiest.",
+            advice.evenOutRanks(step));
+  }
+
+  private static boolean hasCoordinator(Step step) {
+    Spread all = step.getRanks().getUseful();
+    Spread others = step.getUsefulOfOthers();
+    return Spreads.knowsUseful(step.getRanks())
+        && others.getCount() == all.getCount() - 1
+        && all.getSum() - others.getSum() < COORDINATOR_SHARE * Spreads.mean(others)
+        && !WITHOUT_COORDINATOR.contains(Application.named(step.getProgram().getApplication()));
+  }
+
+  /** Windows differ in length from node to node, so their rates are compared. */
   private static Spread byNode(String name, List<ActivitySums> nodes, boolean wholeRun) {
     var means = new DoubleArrayList();
     for (ActivitySums node : nodes) {
       for (Step step : node.getStepsList()) {
         if (step.getName().equals(name)) {
-          means.add(Spreads.mean(step.getRanks().getCpu()) / (wholeRun ? 1 : node.getWall()));
+          means.add(Spreads.mean(Spreads.work(step.getRanks())) / (wholeRun ? 1 : node.getWall()));
         }
       }
     }

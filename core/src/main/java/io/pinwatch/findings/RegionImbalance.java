@@ -5,8 +5,8 @@ import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Region;
+import io.pinwatch.run.Severity;
 import io.pinwatch.wire.ActivitySums;
-import io.pinwatch.wire.RegionCounts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,10 +30,10 @@ final class RegionImbalance {
         .filter(region -> orNaN(region.globalSpeedup()) >= limits.regionSpeedup())
         .filter(region -> region.threads() == null || region.threads() > 1)
         .max(Comparator.comparingDouble(region -> orNaN(region.globalSpeedup())))
-        .flatMap(region -> describe(region, wasted(job, region)));
+        .flatMap(region -> describe(region, job));
   }
 
-  private static Optional<Finding> describe(Region region, double wasted) {
+  private static Optional<Finding> describe(Region region, ActivitySums job) {
     double speedup = orNaN(region.globalSpeedup());
     double overhead = orNaN(region.overhead());
     double instance = orNaN(region.wallSeconds()) / orNaN(region.instances());
@@ -52,7 +52,8 @@ final class RegionImbalance {
             .evidence("global_speedup", speedup)
             .evidence("overhead", overhead)
             .evidence("instance_seconds", instance)
-            .wasted(wasted);
+            .severity(Severity.WARNING)
+            .gains(speedup, grantedCoreSeconds(job, region));
     return tooFine
         ? draft.saying(
             lose + "starting and stopping. Saving that" + gain,
@@ -62,14 +63,13 @@ final class RegionImbalance {
             "Even out the region's work: give its loop `schedule(dynamic)` or `schedule(guided)`, split its data more evenly, or add `nowait` where a barrier inside it is not needed.");
   }
 
-  /** The probe counts every rank's loss; a report tells only that of the mean rank. */
-  private static double wasted(ActivitySums job, Region region) {
-    return job.getRegions().getRegionsList().stream()
-        .filter(counts -> counts.getAddress().equals(region.address()))
-        .filter(counts -> counts.getLevel() == orNaN(region.level()))
-        .mapToDouble(RegionCounts::getIdle)
-        .findFirst()
-        .orElse(orNaN(region.syncSeconds()) * orNaN(region.threads()));
+  /** A report of regions alone tells the run's time only through the speedup. */
+  private static double grantedCoreSeconds(ActivitySums job, Region region) {
+    return job.hasAllocatedCoreSeconds()
+        ? job.getAllocatedCoreSeconds()
+        : orNaN(region.threads())
+            * orNaN(region.syncSeconds())
+            / (1 - 1 / orNaN(region.globalSpeedup()));
   }
 
   private static double orNaN(@Nullable Number value) {

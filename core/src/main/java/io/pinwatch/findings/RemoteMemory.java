@@ -56,18 +56,28 @@ final class RemoteMemory implements NodeRule {
                     + " of the job's memory but runs "
                     + Phrases.percent(cpuShare)
                     + " of its CPU time, so the other threads reach their data across nodes.",
-                Advice.to(groups)
-                    .placeMemory(
-                        PuSet.of(
-                            cpu.keySet().stream()
-                                .filter(
-                                    id ->
-                                        cpu.getOrDefault(id, 0.0) > allCpu / 100
-                                            && id < PuSet.MAX_PUS)
-                                .mapToInt(Integer::intValue)
-                                .toArray())));
+                fix(
+                    PuSet.of(
+                        cpu.keySet().stream()
+                            .filter(
+                                id ->
+                                    cpu.getOrDefault(id, 0.0) > allCpu / 100 && id < PuSet.MAX_PUS)
+                            .mapToInt(Integer::intValue)
+                            .toArray())));
       }
     }
     return Optional.empty();
+  }
+
+  private static String fix(PuSet nodes) {
+    return nodes.size() == 1
+        ? "Keep the memory where the threads run: `numactl --cpunodebind="
+            + nodes
+            + " --membind="
+            + nodes
+            + "`."
+        : "A page lands on the node that first writes it. Initialise the data in the bound threads that use it, or spread it: `numactl --interleave="
+            + nodes
+            + "`.";
   }
 }

@@ -1,5 +1,6 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.advice.BindingAdvice;
 import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.Allocation;
 import io.pinwatch.measure.Spreads;
@@ -51,7 +52,6 @@ final class SmtSharing implements NodeRule {
         .evidence("shared_cores", shared)
         .evidence("idle_cores", idle)
         .evidence("workers", groups.workers().length)
-        .wasted(activity.timed() ? Math.min(shared, idle) * mean : Double.NaN)
         .saying(
             groups.workers().length
                 + " threads are packed onto "
@@ -64,7 +64,7 @@ final class SmtSharing implements NodeRule {
                 + allocation.cores()
                 + " cores "
                 + (idle == 1 ? "idles." : "idle."),
-            Advice.to(groups).spreadOverCores());
+            new BindingAdvice(groups, groups.mainWorker()).spreadOverCores());
   }
 
   private static int idleCores(Activity activity, double below) {

@@ -6,6 +6,8 @@ import io.pinwatch.measure.Team;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
+import io.pinwatch.run.ThreadCounter;
+import io.pinwatch.wire.PeerSums;
 import java.util.Optional;
 
 /** Fires when the threads of one team are {@link UnevenPeers uneven}, and names the worst team. */
@@ -13,18 +15,15 @@ final class ThreadImbalance implements NodeRule {
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
     var calculator = new SumCalculator(groups);
+    double span = groups.activity().span();
     Team worstTeam = null;
     UnevenPeers worst = null;
-    double wasted = 0;
     for (Team team : groups.teams()) {
-      UnevenPeers uneven =
-          team.members().length < 2
-              ? null
-              : UnevenPeers.of(calculator.peers(team.members()), limits);
-      if (uneven != null) {
-        wasted += Spreads.shortfall(uneven.spread());
-        if (worst == null
-            || Spreads.shortfall(uneven.spread()) > Spreads.shortfall(worst.spread())) {
+      if (team.members().length > 1) {
+        PeerSums peers = calculator.peers(team.members());
+        UnevenPeers uneven =
+            UnevenPeers.of(peers, Spreads.work(peers), team.members().length, limits);
+        if (uneven != null && (worst == null || uneven.speedup(span) > worst.speedup(span))) {
           worst = uneven;
           worstTeam = team;
         }
@@ -33,16 +32,20 @@ final class ThreadImbalance implements NodeRule {
     if (worst == null || worstTeam == null) {
       return Optional.empty();
     }
-    boolean timed = groups.activity().timed();
+    boolean openMp =
+        groups.activity().traits().getOpenmp()
+            || groups.usage().sumOfKnown(ThreadCounter.OPENMP, worstTeam.members()) > 0;
     return worst
-        .draft(Cause.THREADS, timed)
-        .wasted(timed ? wasted : Double.NaN)
+        .draft(Cause.THREADS)
+        .gains(worst.speedup(span), groups)
         .saying(
             "The "
                 + worstTeam.members().length
                 + " threads of "
                 + worstTeam.process().label()
                 + worst.describe(),
-            Advice.to(groups, worstTeam.members()[0]).evenOutThreads() + worst.gain());
+            openMp
+                ? "Share the work out as it goes: `schedule(dynamic)` on the loop, or `OMP_SCHEDULE=dynamic` if it has `schedule(runtime)`. `pinwatch run --regions` names the region."
+                : "Split the work evenly among the threads, or let them take it from a shared queue (in OpenMP, `schedule(dynamic)`).");
   }
 }

@@ -1,18 +1,20 @@
 package io.pinwatch.findings;
 
+import io.pinwatch.advice.SizeAdvice;
 import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Phrases;
+import io.pinwatch.run.Severity;
 import io.pinwatch.wire.Quota;
 import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * Fires when a CFS quota, on the job's cgroup or an ancestor, throttled at least 20% of its periods
- * (critical from twice that), and the job asks for half a PU or more.
+ * Fires when a CFS quota, on the job's cgroup or an ancestor, throttled at least 20% of its
+ * periods, and the job asks for half a PU or more.
  */
 final class Throttling implements NodeRule {
   private static final int FEWEST_PERIODS = 3;
@@ -41,13 +43,14 @@ final class Throttling implements NodeRule {
     if (demand < Rules.STEADY_DEMAND) {
       return Optional.empty();
     }
+    double usable = Math.min(demand, activity.allocation().capacity());
     return new FindingDraft(Cause.QUOTA)
-        .criticalIf(share(worst) >= 2 * limits.throttledPeriods())
+        .severity(Severity.WARNING)
         .evidence("throttled_period_ratio", share(worst))
         .evidence("limit_pus", worst.getLimitPus())
         .evidence("demand_pus", demand)
         .evidence("workers", groups.workers().length)
-        .wasted(Math.max(0, demand * span - cpu))
+        .gains(usable * span / cpu, groups)
         .saying(
             "A CPU limit of "
                 + Phrases.count(worst.getLimitPus(), "PU")
@@ -59,7 +62,7 @@ final class Throttling implements NodeRule {
                 + ", it asks for "
                 + Phrases.count(demand, "PU")
                 + ".",
-            Advice.to(groups).fitQuota(worst, Math.min(demand, activity.allocation().capacity())));
+            new SizeAdvice(groups, groups.mainWorker()).fitQuota(worst, usable));
   }
 
   private static double share(Quota quota) {

@@ -2,6 +2,7 @@ package io.pinwatch.measure;
 
 import io.pinwatch.wire.JobTraits;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a job did on one node in a span of time: the input of every measure and rule, whether it
@@ -18,6 +19,14 @@ public record Activity(
     List<ProcessInfo> processes,
     ThreadUsage threads,
     NodeLoad load) {
+
+  /** Null if the parent is not the job's. */
+  public @Nullable ProcessInfo parentOf(ProcessInfo child) {
+    return processes.reversed().stream()
+        .filter(process -> process.pid() == child.parentPid() && process.pid() != child.pid())
+        .findFirst()
+        .orElse(null);
+  }
 
   public ProcessInfo processOf(int thread) {
     return processes.get(threads.process[thread]);

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
  * The programs and runtimes whose own settings a fix can use. The first row that matches counts.
  */
 public enum Application {
-  GROMACS("gmx(_mpi)?(_d)?|mdrun.*", "", "`-ntomp {n}`"),
+  GROMACS("gmx(_mpi)?(_d)?|mdrun.*", "", "`-ntomp {n}`, with `-ntmpi 1` if no launcher starts it"),
   LAMMPS("lmp.*|lammps.*", "", "`-sf omp -pk omp {n}`"),
   FFMPEG("ffmpeg", "", "`-threads {n}`"),
   BWA("bwa(-mem2.*)?|minimap2|kallisto", "", "`-t {n}`"),

@@ -46,6 +46,10 @@ public record ProcessInfo(
     return INTERPRETER.matcher(name).matches();
   }
 
+  public boolean hasBlas() {
+    return hasAnyOf("openblas", "mkl", "blis");
+  }
+
   public boolean hasAnyOf(String... ids) {
     return Stream.of(ids).anyMatch(runtimes::contains);
   }

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
@@ -143,6 +144,11 @@ public final class ThreadGroups {
       main = main == null ? team : busier(main, team);
     }
     return main;
+  }
+
+  /** A thread of the main team. There must be a worker. */
+  public int mainWorker() {
+    return Objects.requireNonNull(mainTeam()).members()[0];
   }
 
   private boolean works(int thread) {

@@ -5,6 +5,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,28 @@ public record Finding(
 
   public double wasteOrZero() {
     return wastedCoreSeconds == null ? 0 : wastedCoreSeconds;
+  }
+
+  /** The worst of several findings with one cause, with the waste of all. */
+  public static Optional<Finding> together(List<Finding> alike) {
+    return alike.stream()
+        .min(WORST_FIRST)
+        .map(
+            worst ->
+                worst.wastedCoreSeconds == null
+                    ? worst
+                    : worst.withWastedCoreSeconds(
+                        alike.stream().mapToDouble(Finding::wasteOrZero).sum()));
+  }
+
+  /** Whether its fix makes the job faster. Another's only frees cores. */
+  public boolean savesTime() {
+    return savedShare() > 0;
+  }
+
+  /** The part of the time that its fix saves. */
+  public double savedShare() {
+    return expectedSpeedup == null ? 0 : Math.max(0, 1 - 1 / expectedSpeedup);
   }
 
   public Kind kind() {

@@ -106,7 +106,7 @@ class OversubscriptionTest {
         .threads(8, (thread, index) -> thread.mask("0-1").on(index % 2).runs(0.25, 0.75));
 
     assertThat(only(Cause.TOO_MANY_THREADS, node).fix())
-        .contains("OMP_NUM_THREADS=2", "`--cpus-per-task=8`");
+        .contains("OMP_NUM_THREADS=2", "`--ntasks=1 --cpus-per-task=8`");
   }
 
   @Test

@@ -290,11 +290,11 @@ class WorkRulesTest {
   }
 
   @Test
-  void aShortJobThatWasBlockedThroughoutIsWarnedAtItsEnd() {
+  void aShortJobThatWasBlockedThroughoutIsToldAtItsEnd() {
     node.job("job", "ada", 1, 9)
         .under(Scheduler.SLURM)
         .threads(8, (thread, index) -> thread.pinned(index).runs(0.2));
 
-    assertThat(only(Cause.BLOCKED, node).severity()).isEqualTo(Severity.WARNING);
+    assertThat(only(Cause.BLOCKED, node).severity()).isEqualTo(Severity.CRITICAL);
   }
 }

@@ -9,6 +9,7 @@ import io.pinwatch.live.LocalAnalysis;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Run;
+import io.pinwatch.run.Severity;
 import io.pinwatch.wire.Frame;
 import java.util.List;
 
@@ -51,6 +52,17 @@ public final class Replay {
   public static Finding only(Cause cause, Run run) {
     assertThat(run.findings()).extracting(Finding::cause).containsExactly(cause);
     return run.findings().getFirst();
+  }
+
+  /** Nothing that would alert has held at any time in 90 s. */
+  public static Run noAlarm(SimulatedNode... nodes) {
+    var replay = new Replay(nodes);
+    for (int second = 1; second <= 90; second++) {
+      assertThat(replay.until(second).findings())
+          .as("in second %d", second)
+          .allMatch(finding -> finding.severity() == Severity.INFO);
+    }
+    return replay.until(90);
   }
 
   /** The job has had no finding in 90 s, which is long enough for any. */

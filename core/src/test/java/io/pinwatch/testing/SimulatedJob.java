@@ -30,6 +30,7 @@ public final class SimulatedJob {
   final int from;
   final int to;
   private boolean traced;
+  private boolean sampled;
   private Quota quota;
   private int nextTid;
 
@@ -56,6 +57,22 @@ public final class SimulatedJob {
   public SimulatedJob traced() {
     traced = true;
     return this;
+  }
+
+  /** It is known what its threads execute. */
+  public SimulatedJob sampled() {
+    sampled = true;
+    return this;
+  }
+
+  /** Changes the process that was added last. */
+  public SimulatedJob that(Consumer<ProcessSample.Builder> change) {
+    change.accept(header.getProcessesBuilder(header.getProcessesCount() - 1));
+    return this;
+  }
+
+  public SimulatedJob loads(String... runtimes) {
+    return that(process -> process.addAllRuntimes(List.of(runtimes)));
   }
 
   public SimulatedJob limitedTo(double pus, int throttledOfTenPeriods, boolean onAncestor) {
@@ -113,6 +130,13 @@ public final class SimulatedJob {
       cpu += thread.cpu(second);
       if (thread.born <= second && thread.dies > second - 1) {
         int row = addRow(rows, thread, owners.get(i), second);
+        for (ThreadCounter counter : ThreadCounter.ALL) {
+          if (sampled && counter.unit == ThreadCounter.Unit.CPU_SAMPLES) {
+            rows.counters().set(row, counter, thread.samples(counter, second));
+          } else if (thread.sleepsOn != null && counter.unit == ThreadCounter.Unit.SLEEP_SAMPLES) {
+            rows.counters().set(row, counter, counter == thread.sleepsOn ? second : 0);
+          }
+        }
         if (traced && thread.hops > 0 && thread.born < second) {
           switches
               .addSplitThread(row)

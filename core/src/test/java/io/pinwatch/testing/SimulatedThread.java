@@ -1,5 +1,6 @@
 package io.pinwatch.testing;
 
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class SimulatedThread {
   int pu;
   int otherPu = -1;
   int hops;
+
+  private record Split(double from, double to, ThreadCounter counter, double share) {}
+
+  private final List<Split> splits = new ArrayList<>();
+  ThreadCounter sleepsOn;
   private final List<Phase> phases = new ArrayList<>();
 
   SimulatedThread(int tid, String name, PuSet mask, double born) {
@@ -70,6 +76,32 @@ public final class SimulatedThread {
   public SimulatedThread during(double from, double to, double runs, double waits) {
     phases.add(new Phase(from, to, runs, waits));
     return this;
+  }
+
+  /** Samples find this share of its CPU time there, and the rest useful. */
+  public SimulatedThread spends(double share, ThreadCounter counter) {
+    return spends(0, Double.POSITIVE_INFINITY, share, counter);
+  }
+
+  public SimulatedThread spends(double from, double to, double share, ThreadCounter counter) {
+    splits.add(new Split(from, to, counter, share));
+    return this;
+  }
+
+  public SimulatedThread sleepsOn(ThreadCounter reason) {
+    sleepsOn = reason;
+    return this;
+  }
+
+  /** At 20 for each second of CPU time. */
+  long samples(ThreadCounter counter, double until) {
+    double millis = counter == ThreadCounter.USEFUL ? (double) cpu(until) : 0;
+    for (Split split : splits) {
+      double spent =
+          split.share() * (cpu(Math.min(until, split.to())) - cpu(Math.min(until, split.from())));
+      millis += counter == ThreadCounter.USEFUL ? -spent : counter == split.counter() ? spent : 0;
+    }
+    return Math.round(millis / 50);
   }
 
   long cpu(double until) {

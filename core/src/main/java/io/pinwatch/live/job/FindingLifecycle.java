@@ -1,9 +1,10 @@
 package io.pinwatch.live.job;
 
+import io.pinwatch.findings.Losses;
+import io.pinwatch.findings.Phases;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
-import io.pinwatch.run.Kind;
 import io.pinwatch.run.Severity;
 import io.pinwatch.wire.FindingLifecycleState;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ final class FindingLifecycle {
   // Frames come a little early or late.
   private static final double JITTER = 0.1;
   private static final double LONGEST_PATIENCE = 30;
+  private static final double SHORTEST_JUDGED_SECONDS = 1;
 
   private static final class TrackedFinding {
     Finding finding;
@@ -44,6 +46,9 @@ final class FindingLifecycle {
   private final Map<Cause, TrackedFinding> byCause = new EnumMap<>(Cause.class);
   private final List<Finding> closed = new ArrayList<>();
 
+  /** The waste before this time has been counted, so a new finding may not claim it again. */
+  private double countedUntil;
+
   FindingLifecycle(Thresholds limits) {
     this.limits = limits;
   }
@@ -54,10 +59,11 @@ final class FindingLifecycle {
    * @param recentSpan the seconds that the recent findings cover
    */
   void advance(double now, List<Finding> window, List<Finding> recent, double recentSpan) {
+    double uncounted = Math.max(recentSpan, now - countedUntil);
     for (Finding finding : window) {
       recent.stream()
           .filter(latest -> latest.cause() == finding.cause())
-          .forEach(latest -> confirm(finding, latest.wasteOrZero() / recentSpan, now, recentSpan));
+          .forEach(latest -> confirm(finding, latest, now, recentSpan, uncounted));
     }
     for (TrackedFinding tracked : List.copyOf(byCause.values())) {
       Cause cause = tracked.finding.cause();
@@ -65,16 +71,20 @@ final class FindingLifecycle {
       double patience =
           Math.max(limits.closeSeconds(), Math.min(LONGEST_PATIENCE, 2 * tracked.longestGap));
       if (tracked.isOpen() ? now - tracked.confirmedAt >= patience - JITTER : !inWindow) {
-        close(cause, now);
+        close(cause, now, false);
       }
     }
   }
 
   void closeAll(double now) {
     for (TrackedFinding tracked : List.copyOf(byCause.values())) {
-      // What held for most of a job that has ended was no passing phase.
-      tracked.held = tracked.held >= now / 2 ? Double.POSITIVE_INFINITY : tracked.held;
-      close(tracked.finding.cause(), now);
+      if (!tracked.isOpen()
+          && now >= SHORTEST_JUDGED_SECONDS
+          && tracked.held >= now / 2
+          && Phases.isPlainAtOnce(tracked.finding)) {
+        tracked.finding = tracked.finding.withOpenedSeconds(now);
+      }
+      close(tracked.finding.cause(), now, true);
     }
   }
 
@@ -91,7 +101,7 @@ final class FindingLifecycle {
       if (other.cause() == finding.cause() && other.severity() == finding.severity()) {
         closed.set(
             i,
-            plusWaste(finding, other.wasteOrZero())
+            plusLoss(finding, other, 1)
                 .withOpenedSeconds(
                     Math.min(
                         Objects.requireNonNull(other.openedSeconds()),
@@ -113,15 +123,14 @@ final class FindingLifecycle {
   /**
    * The open findings, then the closed ones; each worst first.
    *
-   * @param past closed findings from times that these episodes missed
+   * @param past closed findings from times that were judged apart
    */
   List<Finding> findings(List<Finding> past) {
     var open = new EnumMap<Cause, Finding>(Cause.class);
     opened().forEach(tracked -> open.put(tracked.finding.cause(), shown(tracked)));
     var over = new ArrayList<>(closed);
     for (Finding finding : past) {
-      if (open.computeIfPresent(
-              finding.cause(), (_, still) -> plusWaste(still, finding.wasteOrZero()))
+      if (open.computeIfPresent(finding.cause(), (_, still) -> plusLoss(still, finding, 1))
           == null) {
         merge(finding, over);
       }
@@ -143,10 +152,23 @@ final class FindingLifecycle {
     return byCause.values().stream().filter(TrackedFinding::isOpen);
   }
 
-  private void confirm(Finding latest, double wasteRate, double now, double recentSpan) {
+  private void confirm(
+      Finding latest, Finding recent, double now, double recentSpan, double uncounted) {
+    countedUntil = recent.wastedCoreSeconds() == null ? countedUntil : now;
     TrackedFinding tracked = byCause.get(latest.cause());
     if (tracked == null) {
-      byCause.put(latest.cause(), new TrackedFinding(latest, now));
+      // It began before the window showed it.
+      double since =
+          Math.min(
+              uncounted,
+              Math.max(
+                  recentSpan,
+                  recentSpan
+                      * latest.wasteOrZero()
+                      / Math.max(recent.wasteOrZero(), Double.MIN_NORMAL)));
+      byCause.put(
+          latest.cause(),
+          new TrackedFinding(plusLoss(withoutLoss(latest), recent, since / recentSpan), now));
       return;
     }
     Finding before = tracked.finding;
@@ -157,64 +179,78 @@ final class FindingLifecycle {
     tracked.confirmedAt += gap;
     Finding told =
         tracked.isOpen() && latest.severity().compareTo(before.severity()) < 0 ? before : latest;
-    double needed =
-        latest.kind() == Kind.IDLE_ALLOCATION ? limits.idleSeconds() : limits.openSeconds();
+    told =
+        Phases.withMeanEvidence(told, before, recent, tracked.held > 0 ? seen / tracked.held : 1);
     Double opened =
         tracked.isOpen()
             ? before.openedSeconds()
-            : tracked.held >= needed - JITTER ? Double.valueOf(now) : null;
+            : tracked.held >= Phases.secondsToOpen(latest, limits) - JITTER
+                ? Double.valueOf(now)
+                : null;
     tracked.finding =
-        (told.wastedCoreSeconds() == null
-                ? told
-                : told.withWastedCoreSeconds(before.wasteOrZero() + wasteRate * seen))
+        plusLoss(plusLoss(withoutLoss(told), before, 1), recent, seen / recentSpan)
             .withOpenedSeconds(opened);
   }
 
-  private void close(Cause cause, double now) {
+  private void close(Cause cause, double now, boolean ended) {
     TrackedFinding tracked = Objects.requireNonNull(byCause.remove(cause));
     if (tracked.isOpen()) {
-      addClosed(shown(tracked).withClosedSeconds(now));
+      addClosed(shown(tracked, ended ? now : tracked.confirmedAt, ended).withClosedSeconds(now));
     }
   }
 
-  /**
-   * Reading input or writing a checkpoint looks like low activity, so at first it alerts nobody.
-   */
   private Finding shown(TrackedFinding tracked) {
-    boolean mayPass =
-        tracked.finding.kind() == Kind.LOW_ACTIVITY && tracked.held < limits.idleSeconds();
-    return mayPass ? tracked.finding.withSeverity(Severity.INFO) : tracked.finding;
+    return shown(tracked, tracked.confirmedAt, false);
   }
 
-  private static Finding plusWaste(Finding finding, double more) {
-    return finding.wastedCoreSeconds() == null
-        ? finding
-        : finding.withWastedCoreSeconds(finding.wasteOrZero() + more);
+  private Finding shown(TrackedFinding tracked, double age, boolean ended) {
+    return Phases.mayPass(tracked.finding, tracked.held, age, ended, limits)
+        ? tracked.finding.withSeverity(Severity.INFO)
+        : tracked.finding;
+  }
+
+  private static Finding withoutLoss(Finding finding) {
+    return finding.wastedCoreSeconds() == null ? finding : finding.withWastedCoreSeconds(0.0);
+  }
+
+  /** Adds so many times another's waste. The speedup is then that of both spans together. */
+  private static Finding plusLoss(Finding finding, Finding other, double times) {
+    if (finding.wastedCoreSeconds() == null || other.wasteOrZero() * times <= 0) {
+      return finding;
+    }
+    double wasted = finding.wasteOrZero() + times * other.wasteOrZero();
+    if (!finding.savesTime() || !other.savesTime()) {
+      return finding.withWastedCoreSeconds(wasted);
+    }
+    double granted =
+        finding.wasteOrZero() / finding.savedShare()
+            + times * other.wasteOrZero() / other.savedShare();
+    return Losses.withLoss(finding, wasted, granted);
   }
 
   FindingLifecycleState save() {
-    var state = FindingLifecycleState.newBuilder();
+    var state = FindingLifecycleState.newBuilder().setCountedUntil(countedUntil);
     for (TrackedFinding tracked : byCause.values()) {
-      state.addTracked(
-          FindingLifecycleState.TrackedFinding.newBuilder()
-              .setFinding(tracked.finding.toRecord())
-              .setHeld(tracked.held)
-              .setConfirmedAt(tracked.confirmedAt)
-              .setLongestGap(tracked.longestGap));
+      state
+          .addTrackedBuilder()
+          .setFinding(tracked.finding.toRecord())
+          .setHeld(tracked.held)
+          .setConfirmedAt(tracked.confirmedAt)
+          .setLongestGap(tracked.longestGap);
     }
     closed.forEach(finding -> state.addClosed(finding.toRecord()));
     return state.build();
   }
 
   void restore(FindingLifecycleState state) {
+    countedUntil = state.getCountedUntil();
     for (FindingLifecycleState.TrackedFinding saved : state.getTrackedList()) {
-      if (!Finding.isKnown(saved.getFinding())) {
-        continue;
+      if (Finding.isKnown(saved.getFinding())) {
+        var tracked = new TrackedFinding(Finding.of(saved.getFinding()), saved.getConfirmedAt());
+        tracked.held = saved.getHeld();
+        tracked.longestGap = saved.getLongestGap();
+        byCause.put(tracked.finding.cause(), tracked);
       }
-      var tracked = new TrackedFinding(Finding.of(saved.getFinding()), saved.getConfirmedAt());
-      tracked.held = saved.getHeld();
-      tracked.longestGap = saved.getLongestGap();
-      byCause.put(tracked.finding.cause(), tracked);
     }
     closed.addAll(Finding.allOf(state.getClosedList()));
   }

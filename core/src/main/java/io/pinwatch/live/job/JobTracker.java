@@ -1,5 +1,6 @@
 package io.pinwatch.live.job;
 
+import io.pinwatch.findings.Losses;
 import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Details;
@@ -22,9 +23,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Follows one job through the summaries of its jobs-on-nodes. The job's clock is the furthest that
- * any of its nodes' own clocks has come, so lag, replay and wall clocks do not disturb its
- * findings.
+ * Follows one job through the summaries of its nodes. The job's clock is the furthest that any of
+ * its nodes' own clocks has come, so lag, replay and wall clocks do not disturb its findings.
  */
 public final class JobTracker {
   /** What a summary has changed. */
@@ -39,6 +39,9 @@ public final class JobTracker {
   private static final double BEHIND_SECONDS = 15;
   // Many nodes' summaries are judged together, about once for each round of frames.
   private static final double ROUND_SECONDS = 0.9;
+
+  // The first frame has no rates, and the next one only starts a finding.
+  private static final double FIRST_VERDICT_SECONDS = 1;
 
   private final Thresholds limits;
   private final JobNodes jobNodes = new JobNodes();
@@ -207,7 +210,15 @@ public final class JobTracker {
           SumMerger.ofWindows(
               heard.stream().map(summary -> summary.getNow().getWindow()).toList()));
     }
-    findings().forEach(finding -> status.addFindings(finding.toRecord()));
+    List<Finding> findings = findings();
+    if (findings.isEmpty()) {
+      status.setTooShort(
+          ended() && status.getWhole().getWall() < limits.openSeconds() + FIRST_VERDICT_SECONDS);
+    } else {
+      new Losses(status.getWhole(), limits)
+          .countedOnce(findings)
+          .forEach(finding -> status.addFindings(finding.toRecord()));
+    }
     return status.build();
   }
 

@@ -115,8 +115,11 @@ final class JobUsage {
     JobSample before = job;
     boolean sameMachine = header.getMachine().equals(frame.getMachine());
     frame = header;
+    // A reason speaks of the processes that live now, and still holds for their time once they end.
     job =
         sample.toBuilder()
+            .setUnsampledReason(
+                (sample.getUnsampledReason().isEmpty() ? before : sample).getUnsampledReason())
             .clearProcesses()
             .clearEnvironments()
             .clearThreads()

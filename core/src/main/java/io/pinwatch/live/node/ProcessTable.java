@@ -48,12 +48,20 @@ final class ProcessTable {
       samples.add(sample);
       members.add(member(sample, environment));
     } else if (newest
+        && !isEnding(sample, samples.get(index))
         && !(sample.equals(samples.get(index))
             && environment.equals(members.get(index).environment()))) {
       samples.set(index, sample);
       members.set(index, member(sample, environment));
     }
     return index;
+  }
+
+  /** A process that ends gives up its memory, and with it the runtimes that it had loaded. */
+  private static boolean isEnding(ProcessSample now, ProcessSample before) {
+    return now.getRuntimesCount() == 0
+        && before.getRuntimesCount() > 0
+        && now.getName().equals(before.getName());
   }
 
   List<ProcessInfo> members() {

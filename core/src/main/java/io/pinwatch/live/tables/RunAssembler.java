@@ -5,12 +5,16 @@ import io.pinwatch.live.job.JobNodes;
 import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.measure.MetricsCalculator;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Configuration;
+import io.pinwatch.run.CoreTime;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Node;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.Run;
+import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobStatus;
@@ -20,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -27,6 +32,7 @@ import java.util.stream.Collectors;
 /** Puts a live job's status and its threads together as a {@link Run}. */
 public final class RunAssembler {
   private static final double EXACT = 0.99;
+  private static final double MOST_UNSPLIT = 0.25;
   private static final int NAMED_NODES = 5;
   // The kernel counts a process's CPU time in ticks, which the trace cannot match more closely.
   private static final double TICK_SLACK_SECONDS = 0.02;
@@ -74,6 +80,27 @@ public final class RunAssembler {
         JobTimeline.of(jobsOnNodes, jobNodes));
   }
 
+  /** Threads that spin look busy, so a parallel job with no samples is not called healthy. */
+  private static Optional<String> usefulTimeNote(JobStatus status, List<NodeSummary> summaries) {
+    ActivitySums whole = status.getWhole();
+    CoreTime time = CoreTime.of(JobStatuses.metrics(status));
+    if (time == null
+        || time.unsplit() <= MOST_UNSPLIT * (time.granted() - time.idle() - time.queueing())) {
+      return Optional.empty();
+    }
+    boolean parallel =
+        MetricsCalculator.mainPeers(whole).getCpu().getCount() > 1 && !whole.hasRegions();
+    String start =
+        parallel && status.getFindingsCount() == 0
+            ? Run.NO_VERDICT + "useful time is unknown, and so is the balance"
+            : "Useful time is unknown" + (parallel ? ", and so is the balance" : "");
+    return summaries.stream()
+        .map(NodeSummary::getUnsampledReason)
+        .filter(reason -> !reason.isEmpty())
+        .findFirst()
+        .map(reason -> start + ": " + reason + ".");
+  }
+
   private static List<String> notes(
       JobStatus status,
       List<NodeSummary> summaries,
@@ -81,6 +108,14 @@ public final class RunAssembler {
       Set<String> silent,
       boolean exact) {
     var notes = new LinkedHashSet<String>();
+    if (status.getTooShort()) {
+      notes.add(
+          Run.NO_VERDICT
+              + "the run took "
+              + Phrases.number(status.getWhole().getWall())
+              + " s, which is too short to judge.");
+    }
+    usefulTimeNote(status, summaries).ifPresent(notes::add);
     if (!silent.isEmpty()) {
       notes.add(
           (status.getLost() ? "The job counts as lost. " : "")

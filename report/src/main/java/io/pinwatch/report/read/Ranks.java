@@ -215,19 +215,15 @@ public final class Ranks {
   }
 
   private static Finding merged(List<Finding> alike, int ranks) {
-    Finding worst = Collections.min(alike, Finding.WORST_FIRST);
-    if (alike.size() > 1) {
-      worst =
-          worst.withSummary(
-              worst.summary()
-                  + " The same holds in "
-                  + alike.size()
-                  + " of the "
-                  + ranks
-                  + " ranks.");
-    }
-    return worst.wastedCoreSeconds() == null
+    Finding worst = Finding.together(alike).orElseThrow();
+    return alike.size() == 1
         ? worst
-        : worst.withWastedCoreSeconds(alike.stream().mapToDouble(Finding::wasteOrZero).sum());
+        : worst.withSummary(
+            worst.summary()
+                + " The same holds in "
+                + alike.size()
+                + " of the "
+                + ranks
+                + " ranks.");
   }
 }

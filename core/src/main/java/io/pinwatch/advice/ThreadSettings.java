@@ -1,5 +1,6 @@
-package io.pinwatch.findings;
+package io.pinwatch.advice;
 
+import io.pinwatch.measure.Application;
 import io.pinwatch.measure.ProcessInfo;
 import java.util.List;
 import java.util.Locale;
@@ -8,13 +9,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a process's OpenMP and BLAS variables say, and how to change them. */
+/** What a process's OpenMP and BLAS variables say, and how to change its threads. */
 record ThreadSettings(ProcessInfo process) {
   static final String UNBIND = "`unset OMP_PROC_BIND OMP_PLACES`";
   private static final List<String> POOL_SIZES = List.of("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS");
 
   /** One thread to a core. The runtimes' own variables would override the standard ones. */
   String bind() {
+    if (Application.of(process) == Application.GROMACS) {
+      return "`-pin on`";
+    }
     String overriding =
         Stream.of("GOMP_CPU_AFFINITY", "KMP_AFFINITY")
             .filter(name -> !variable(name).isEmpty())
@@ -25,14 +29,18 @@ record ThreadSettings(ProcessInfo process) {
 
   /** BLAS libraries follow OMP_NUM_THREADS unless a variable of their own overrides it. */
   String poolSize(int size) {
+    String own = Application.of(process).threads;
+    if (!own.isEmpty()) {
+      return Template.fill(own, size);
+    }
     var settings = new StringJoiner(" ", "`", "`").add("OMP_NUM_THREADS=" + size);
     POOL_SIZES.stream()
         .filter(process.environment()::containsKey)
         .forEach(variable -> settings.add(variable + "=" + size));
+    boolean follows =
+        process.hasOpenMpVariable() || process.hasAnyOf("openmp") || process.hasBlas();
     return settings
-        + (process.hasOpenMpVariable()
-            ? ""
-            : " (for OpenMP and BLAS; else the program's own thread count)");
+        + (follows ? "" : " (for OpenMP and BLAS; else the program's own thread count)");
   }
 
   boolean binds() {
