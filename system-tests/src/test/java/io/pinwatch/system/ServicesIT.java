@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.frame.Frames;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
 import io.pinwatch.testing.Needs;
@@ -239,13 +240,17 @@ class ServicesIT {
     var noise = new byte[2 << 20];
     new Random(1).nextBytes(noise);
     Run saved = analysis.site().awaitEnd("saved").withNote(HexFormat.of().formatHex(noise));
+    saved =
+        saved.withConfiguration(
+            new Configuration("/home/ada/solver hush", null, "/home/ada", Map.of()));
     byte[] file = RunJson.bytes(List.of(saved));
 
     List<String> ids = uploads().upload(file);
     Run run = analysis.site().awaitEnd(ids.getFirst());
     assertThat(run.notes()).isEqualTo(saved.notes());
     assertThat(run.findings()).isNotEmpty();
-    assertThat(uploads().upload(file)).isEqualTo(ids);
+    assertThat(run.configuration()).isEqualTo(new Configuration("solver", null, null, Map.of()));
+    assertThat(uploads().upload(RunJson.bytes(List.of(saved.withoutArguments())))).isEqualTo(ids);
     eventually()
         .until(() -> !alert.site().series("pinwatch_job_wait_ratio", ids.getFirst()).isEmpty());
     assertThat(alert.site().series("pinwatch_finding_active", ids.getFirst())).isEmpty();

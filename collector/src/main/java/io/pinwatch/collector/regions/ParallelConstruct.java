@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parallel construct, as the probe names it. Every text is the job's own word.
+ * A parallel construct, as the probe names it. The job can choose each of its texts.
  *
  * @param offset of the return address in the module's file
  * @param code the offset whose source line stands for the region
