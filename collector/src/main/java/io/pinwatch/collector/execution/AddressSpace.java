@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which file's code lies at which addresses of a process. */
 final class AddressSpace {
-  static final int MOST_MAPPINGS = 4096;
+  private static final int MOST_MAPPINGS = 2048;
 
   /** A part of a file. An address less the base is its offset in the file. */
   record MappedFile(long start, long end, long base, CodeFile file) {}
@@ -30,25 +30,33 @@ final class AddressSpace {
   /** Replaces what lay at these addresses. With no file, it only clears them. */
   void map(CodeMapping mapping, @Nullable CodeFile file) {
     long start = mapping.start();
-    long end = mapping.end();
-    if (start < 0 || end <= start) {
+    if (start < 0 || mapping.end() <= start) {
       return;
     }
+    if (file == null) {
+      clear(start, mapping.end());
+    } else {
+      add(new MappedFile(start, mapping.end(), start - mapping.offset(), file));
+    }
+  }
+
+  void add(MappedFile part) {
+    clear(part.start(), part.end());
+    if (parts.size() < MOST_MAPPINGS) {
+      parts.add(firstEndingAfter(part.start()), part);
+    }
+  }
+
+  private void clear(long start, long end) {
     int at = firstEndingAfter(start);
     while (at < parts.size() && parts.get(at).start() < end) {
       MappedFile old = parts.remove(at);
       if (old.start() < start) {
         parts.add(at++, new MappedFile(old.start(), start, old.base(), old.file()));
       }
-      if (old.end() > end) {
+      if (old.end() > end && parts.size() < MOST_MAPPINGS) {
         parts.add(at, new MappedFile(end, old.end(), old.base(), old.file()));
       }
-    }
-    if (file != null) {
-      parts.add(at, new MappedFile(start, end, start - mapping.offset(), file));
-    }
-    while (parts.size() > MOST_MAPPINGS) {
-      parts.removeFirst();
     }
   }
 

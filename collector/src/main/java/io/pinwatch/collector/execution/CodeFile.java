@@ -20,13 +20,29 @@ final class CodeFile {
   @Nullable Future<FileSymbols> reading;
 
   CodeFile(String path, long inode) {
+    this(path, inode, ruleOf(path));
+  }
+
+  /** Stands for all files of a rule whose symbols will not be read. */
+  CodeFile(@Nullable CodeRule rule) {
+    this("", 0, rule);
+    symbols = FileSymbols.NONE;
+  }
+
+  private CodeFile(String path, long inode, @Nullable CodeRule rule) {
     this.path = path;
     this.inode = inode;
-    String name = path.substring(path.lastIndexOf('/') + 1).replace(" (deleted)", "");
-    CodeRule rule = CodeTable.ofFile(name);
     kind = rule == null ? CodeKind.SYMBOLS : rule.kind();
     runtime = rule == null ? null : rule.runtime();
-    isProgram = !name.contains(".so");
+    isProgram = !name(path).contains(".so");
     symbols = kind == CodeKind.SYMBOLS || kind == CodeKind.SYSTEM ? null : FileSymbols.NONE;
+  }
+
+  static @Nullable CodeRule ruleOf(String path) {
+    return CodeTable.ofFile(name(path));
+  }
+
+  private static String name(String path) {
+    return path.substring(path.lastIndexOf('/') + 1).replace(" (deleted)", "");
   }
 }

@@ -6,10 +6,8 @@ import io.pinwatch.collector.trace.CodeMapping;
 import java.io.BufferedReader;
 import java.io.FileReader;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,36 +22,26 @@ final class MapsFile {
 
   private MapsFile() {}
 
-  /** None if the process has ended, or may not be read. */
-  static List<CodeMapping> read(Path maps) {
-    try (var text = new FileReader(maps.toFile(), UTF_8)) {
-      return parse(text);
+  /** Hands on nothing if the process has ended, or may not be read. */
+  static void read(Path maps, Consumer<CodeMapping> mappings) {
+    try (var lines = new BufferedReader(new FileReader(maps.toFile(), UTF_8))) {
+      Matcher code = CODE.matcher("");
+      int count = 0;
+      for (String line = lines.readLine();
+          line != null && count++ < MOST_LINES;
+          line = lines.readLine()) {
+        if (code.reset(line).matches()) {
+          mappings.accept(
+              new CodeMapping(
+                  Long.parseLong(code.group(1), 16),
+                  Long.parseLong(code.group(2), 16),
+                  Long.parseLong(code.group(3), 16),
+                  Long.parseUnsignedLong(code.group(4)),
+                  code.group(5)));
+        }
+      }
     } catch (IOException | NumberFormatException _) {
-      return List.of();
+      // The caller sees that nothing came.
     }
-  }
-
-  private static List<CodeMapping> parse(Reader text) throws IOException {
-    var mappings = new ArrayList<CodeMapping>();
-    var lines = new BufferedReader(text);
-    Matcher code = CODE.matcher("");
-    for (int count = 0;
-        count < MOST_LINES && mappings.size() < AddressSpace.MOST_MAPPINGS;
-        count++) {
-      String line = lines.readLine();
-      if (line == null) {
-        break;
-      }
-      if (code.reset(line).matches()) {
-        mappings.add(
-            new CodeMapping(
-                Long.parseLong(code.group(1), 16),
-                Long.parseLong(code.group(2), 16),
-                Long.parseLong(code.group(3), 16),
-                Long.parseUnsignedLong(code.group(4)),
-                code.group(5)));
-      }
-    }
-    return mappings;
   }
 }

@@ -25,9 +25,10 @@ public final class ProcessCode {
 
   private boolean current;
 
-  private @Nullable Future<List<CodeMapping>> reading;
-  private final List<CodeMapping> mappedWhileReading = new ArrayList<>(0);
+  private @Nullable Future<AddressSpace> reading;
+  private AddressSpace mappedWhileReading = new AddressSpace();
   private boolean wanted;
+  private boolean abandoned;
   private int failedReads;
   private long nextReadFrame;
   private int pauseFrames = 1;
@@ -62,7 +63,6 @@ public final class ProcessCode {
     // Another job's files are read in that job's turn, which may hang.
     if (childFiles.equals(files)) {
       child.space = new AddressSpace(space);
-      child.hasMpi = hasMpi;
       child.known = known;
       child.current = current && known && reading == null;
       child.changed = true;
@@ -71,18 +71,37 @@ public final class ProcessCode {
   }
 
   public void map(CodeMapping mapping) {
+    if (abandoned) {
+      return;
+    }
     CodeFile file = files.fileOf(mapping);
     space.map(mapping, file);
     changed |= file != null;
-    hasMpi |= file != null && file.kind == CodeKind.MPI;
-    if (reading != null && mappedWhileReading.size() < AddressSpace.MOST_MAPPINGS) {
-      mappedWhileReading.add(mapping);
+    if (reading != null) {
+      mappedWhileReading.map(mapping, file);
     }
   }
 
   /** Notes that records of its mappings may be missing. */
   public void missedRecords() {
     current = false;
+  }
+
+  /** How many mappings it keeps in memory. */
+  public int size() {
+    return space.parts().size();
+  }
+
+  /** Frees its mappings for good. Its samples then stay unknown. */
+  public void abandon() {
+    abandoned = true;
+    known = false;
+    reading = null;
+    space = new AddressSpace();
+  }
+
+  public boolean isAbandoned() {
+    return abandoned;
   }
 
   /** Notes that the process is running, so that its mappings are of interest. */
@@ -92,7 +111,7 @@ public final class ProcessCode {
 
   /** Has its maps read if that is needed and due. */
   public void refresh(long frame) {
-    if (wanted && !current && reading == null && frame >= nextReadFrame) {
+    if (wanted && !abandoned && !current && reading == null && frame >= nextReadFrame) {
       wanted = false;
       reading = files.readMaps(pid);
       current = reading != null;
@@ -148,6 +167,9 @@ public final class ProcessCode {
   }
 
   boolean hasMpi() {
+    if (changed) {
+      summarise();
+    }
     return hasMpi;
   }
 
@@ -168,23 +190,24 @@ public final class ProcessCode {
     return symbols;
   }
 
-  private void takeMaps(List<CodeMapping> mappings) {
+  private void takeMaps(AddressSpace read) {
     reading = null;
-    known |= !mappings.isEmpty();
+    if (!read.parts().isEmpty()) {
+      known = true;
+      changed = true;
+      space = read;
+      mappedWhileReading.parts().forEach(space::add);
+    }
     current &= known;
     failedReads = known ? 0 : failedReads + 1;
-    if (!mappings.isEmpty()) {
-      space = new AddressSpace();
-      mappings.forEach(this::map);
-      mappedWhileReading.forEach(this::map);
-    }
-    mappedWhileReading.clear();
+    mappedWhileReading = new AddressSpace();
   }
 
   private void summarise() {
     changed = false;
     for (MappedFile part : space.parts()) {
       CodeFile file = part.file();
+      hasMpi |= file.kind == CodeKind.MPI;
       if (file.runtime != null) {
         runtimes.add(file.runtime);
       }

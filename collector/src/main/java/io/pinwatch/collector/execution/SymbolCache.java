@@ -29,12 +29,12 @@ final class SymbolCache {
   }
 
   /** The symbols of a file that the process has mapped; null if the file cannot be reached. */
-  @Nullable FileSymbols read(int pid, String path, long inode) {
+  @Nullable FileSymbols read(Libc libc, int pid, String path, long inode) {
     String process = proc + "/" + pid;
     // The first reaches into a container, the second to a program that was deleted or replaced, and
     // the third serves once the process has ended.
     for (String name : new String[] {process + "/root" + path, process + "/exe", path}) {
-      FileSymbols symbols = read(name, inode);
+      FileSymbols symbols = read(libc, name, inode);
       if (symbols != null) {
         return symbols;
       }
@@ -46,8 +46,7 @@ final class SymbolCache {
    * The job may have put a link to a device or a pipe in the file's place. So the path is first
    * opened in a way that touches nothing, and read only if it is the regular file that was mapped.
    */
-  private @Nullable FileSymbols read(String path, long inode) {
-    var libc = new Libc();
+  private @Nullable FileSymbols read(Libc libc, String path, long inode) {
     int descriptor = libc.openPath(path);
     if (descriptor < 0) {
       return null;

@@ -7,8 +7,10 @@ import io.pinwatch.collector.execution.FileSymbols.Range;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +30,8 @@ final class SymbolReader {
   private final List<Range> ranges = new ArrayList<>();
   private final Set<String> runtimes = new HashSet<>();
 
-  /** Where a "before" rule's function starts. The range is empty. */
-  private @Nullable Range landmark;
+  /** Where each "before" rule's function starts. */
+  private final Map<CodeRule, Long> landmarks = new HashMap<>();
 
   private long unnamedFrom;
 
@@ -70,8 +72,10 @@ final class SymbolReader {
         if (!rules.isEmpty()) {
           file.forEachFunction(table, (name, offset, size) -> add(rules.get(name), offset, size));
         }
-        if (landmark != null && type == ElfFile.DYNAMIC_SYMBOLS) {
-          addUnnamedBefore(landmark, table);
+        if (type == ElfFile.DYNAMIC_SYMBOLS) {
+          for (Map.Entry<CodeRule, Long> landmark : landmarks.entrySet()) {
+            addUnnamedBefore(landmark.getValue(), landmark.getKey().kind(), table);
+          }
         }
         return true;
       }
@@ -81,20 +85,21 @@ final class SymbolReader {
 
   private void add(@Nullable CodeRule rule, long offset, long size) {
     if (rule != null && rule.subject() == Subject.BEFORE) {
-      landmark = new Range(offset, offset, rule.kind());
+      landmarks.put(rule, offset);
     } else if (rule != null && size > 0 && ranges.size() < MOST_RANGES) {
       ranges.add(new Range(offset, offset + size, rule.kind()));
       note(rule);
     }
   }
 
-  private void addUnnamedBefore(Range function, Section table) throws IOException {
+  private void addUnnamedBefore(long function, CodeKind kind, Section table) throws IOException {
+    unnamedFrom = 0;
     file.forEachFunction(
         table,
         (_, offset, size) ->
-            unnamedFrom = Math.max(unnamedFrom, offset < function.start() ? offset + size : 0));
-    if (unnamedFrom < function.start() && function.start() - unnamedFrom <= LONGEST_UNNAMED) {
-      ranges.add(new Range(unnamedFrom, function.start(), function.kind()));
+            unnamedFrom = Math.max(unnamedFrom, offset < function ? offset + size : 0));
+    if (unnamedFrom < function && function - unnamedFrom <= LONGEST_UNNAMED) {
+      ranges.add(new Range(unnamedFrom, function, kind));
     }
   }
 

@@ -18,6 +18,9 @@ public final class ThreadActivity {
   /** Why it cannot be sampled by an event of its own; empty if nothing is against it. */
   public String refusal = "";
 
+  /** Its CPU time in the last frame in which it had such an event. */
+  public long cpuWhenAttached;
+
   private final double[] samples = new double[CLASSES];
   private final int[] held = new int[CLASSES];
   private final int[] heldCalls = new int[CLASSES];

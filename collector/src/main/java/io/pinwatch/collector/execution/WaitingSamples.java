@@ -28,7 +28,7 @@ public final class WaitingSamples {
       return;
     }
     code.wantMaps();
-    if (samples.size() < MOST_SAMPLES) {
+    if (samples.size() < MOST_SAMPLES && !code.isAbandoned()) {
       samples.add(new Waiting(sample.copy(), code, thread, lastFrameAt));
       thread.waiting++;
     } else {

@@ -21,6 +21,11 @@ final class ActivityReader implements SampleListener {
       "a process's memory map cannot be read; for other users' processes that needs CAP_SYS_PTRACE";
   private static final String HANGS = "reading a process's memory map or its libraries hangs";
 
+  // About 16 MiB.
+  private static final int MOST_MAPPINGS = 400_000;
+  private static final String TOO_MANY =
+      "the node's processes have loaded more than " + MOST_MAPPINGS + " libraries in all";
+
   private final CpuSampling sampling;
   private final NodeFiles files;
   private final ThreadAttacher attacher;
@@ -44,8 +49,13 @@ final class ActivityReader implements SampleListener {
       }
     }
     sampling.drain(now, this);
+    int mappings = 0;
     for (var entry : byPid) {
       refreshCode(entry.value, frame);
+      mappings += entry.value.code == null ? 0 : entry.value.code.size();
+    }
+    if (mappings > MOST_MAPPINGS) {
+      abandonLargest();
     }
     waiting.resolve(now);
     for (var entry : byPid) {
@@ -117,6 +127,15 @@ final class ActivityReader implements SampleListener {
     }
   }
 
+  private void abandonLargest() {
+    for (var entry : byPid) {
+      ProcessCode code = entry.value.code;
+      if (code != null && code.size() > MOST_MAPPINGS / byPid.size()) {
+        code.abandon();
+      }
+    }
+  }
+
   private void settle(WatchedProcess process, long frame) {
     ProcessCode code = process.code;
     String reason = sampling.mode() == Mode.OFF ? sampling.refusal() : "";
@@ -169,6 +188,9 @@ final class ActivityReader implements SampleListener {
           + " has its parallel runtime ("
           + code.hiddenRuntime()
           + ") linked in with no symbols; do not strip the program, or link the runtime dynamically";
+    }
+    if (code.isAbandoned()) {
+      return TOO_MANY;
     }
     if (code.isUnreadable() && !process.ended) {
       return UNREADABLE;

@@ -50,6 +50,7 @@ final class ElfBuilder {
     return this;
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer is on the heap.
   byte[] build() {
     ByteBuffer file = buffer(512 + symbols.size() + strings.length() + constants.length());
     file.putLong(0x0001_0102_464c_457fL).putLong(40, 64).putShort(60, (short) 6);

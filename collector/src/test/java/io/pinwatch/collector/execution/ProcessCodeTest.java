@@ -2,6 +2,7 @@ package io.pinwatch.collector.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.collector.linux.Libc;
 import io.pinwatch.collector.trace.CodeMapping;
 import io.pinwatch.collector.trace.CpuSample;
 import io.pinwatch.frame.CounterColumns;
@@ -128,12 +129,26 @@ class ProcessCodeTest {
   }
 
   @Test
+  void pastAJobsLimitOfFilesTheirNamesStillCount() {
+    code = ProcessCode.empty(7, node.of("job"));
+    for (int file = 1; file < 5000; file++) {
+      code.map(new CodeMapping(OWN, OWN + 0x1000, 0, file, "/memfd:generated"));
+    }
+    code.map(new CodeMapping(MPI, MPI + 0x1000, 0, 12, "/libmpi.so.40"));
+    assertThat(code.find(MPI).file().path).isEmpty();
+    assertThat(classify(false, MPI)).isEqualTo(SampleClass.MPI);
+    assertThat(classify(false, OWN)).isEqualTo(SampleClass.USEFUL);
+  }
+
+  @Test
   void onlyTheRegularFileThatWasMappedIsRead() throws Exception {
     var cache = new SymbolCache(proc);
-    assertThat(cache.read(7, "/in a box/libc.so.6", inode).size()).isEqualTo(2);
-    assertThat(cache.read(7, "/in a box/libc.so.6", inode + 1)).isNull();
+    assertThat(cache.read(new Libc(), 7, "/in a box/libc.so.6", inode).size()).isEqualTo(2);
+    assertThat(cache.read(new Libc(), 7, "/in a box/libc.so.6", inode + 1)).isNull();
     Path pipe = namedPipe(libc.resolveSibling("pipe"));
-    assertThat(cache.read(7, "/in a box/pipe", (Long) Files.getAttribute(pipe, "unix:ino")))
+    assertThat(
+            cache.read(
+                new Libc(), 7, "/in a box/pipe", (Long) Files.getAttribute(pipe, "unix:ino")))
         .isNull();
   }
 
