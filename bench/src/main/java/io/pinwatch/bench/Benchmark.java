@@ -1,5 +1,6 @@
 package io.pinwatch.bench;
 
+import io.pinwatch.bench.advice.AdviceAccuracy;
 import io.pinwatch.bench.features.ManyJobs;
 import io.pinwatch.bench.features.PageTimings;
 import io.pinwatch.bench.features.ReportTimings;
@@ -20,6 +21,7 @@ enum Benchmark {
   CHURN,
   SLOWDOWN,
   PROBE,
+  ADVICE,
   LOAD,
   JOBS,
   HISTORY,
@@ -34,6 +36,7 @@ enum Benchmark {
       case CHURN -> ThreadChurn.measure(options, folder);
       case SLOWDOWN -> Slowdown.measure(options, folder);
       case PROBE -> ProbeCost.measure(options, folder);
+      case ADVICE -> AdviceAccuracy.measure(options, folder);
       case LOAD -> LoadBenchmark.measure(options, folder);
       case JOBS -> ManyJobs.measure(options, folder);
       case HISTORY -> LargeHistory.measure(options, folder);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,6 +37,9 @@ public final class Options {
 
   @Option(names = "--warm-up", description = "The seconds before a part measures.")
   private @Nullable Integer warmUp;
+
+  @Option(names = "--only", paramLabel = "REGEX", description = "The programs to run, for advice.")
+  private Pattern only = Pattern.compile("");
 
   @Option(names = "--no-peers", description = "Measure Pinwatch alone.")
   private boolean noPeers;
@@ -81,6 +85,10 @@ public final class Options {
 
   public boolean has(DatabaseKind kind) {
     return database == null || database == kind;
+  }
+
+  public boolean wants(String program) {
+    return only.matcher(program).find();
   }
 
   public boolean withPeers() {

@@ -12,12 +12,14 @@ import java.util.Optional;
 
 /**
  * Fires when collecting garbage takes 40% of a process's CPU time and a quarter of a PU. The gain
- * is the time for which its busiest other thread stands still meanwhile, or that a PU is taken.
+ * is most of the time for which its busiest other thread stands still meanwhile.
  */
 final class GarbageCollection implements NodeRule {
   private static final double LEAST_SHARE = 0.4;
   private static final double LEAST_PUS = 0.25;
-  private static final int SMALLEST_HEAP_MIB = 1024;
+  // A larger heap makes collections rare, but does not end them.
+private static final double CURED = 0.85;
+private static final int SMALLEST_HEAP_MIB = 1024;
 
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
@@ -37,12 +39,12 @@ final class GarbageCollection implements NodeRule {
       return Optional.empty();
     }
     double running = usage.work(ThreadUsage.highest(threads, usage::work));
-    double saved = Math.min(collecting, span - running);
+    double saved = CURED * Math.min(collecting, span - running);
     ProcessInfo process = groups.activity().processOf(collector);
     int heap = Math.max(SMALLEST_HEAP_MIB, 2 * process.memoryMib());
     return new FindingDraft(Cause.GARBAGE_COLLECTION)
         .evidence("gc_ratio", collecting / cpu)
-        .gains(span / Math.max(span - saved, span / 20), groups)
+        .gains(span / (span - saved), groups)
         .saying(
             "Collecting garbage takes "
                 + Phrases.percent(collecting / cpu)

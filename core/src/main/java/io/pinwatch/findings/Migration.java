@@ -92,7 +92,9 @@ final class Migration implements NodeRule {
         worker ->
             usage.mask[worker] instanceof PuSet mask
                 && groups.activity().allocation().topology().withinOneCore(mask);
-    double[] changes = usage.of(ThreadCounter.CORE_CHANGES);
+    // These runtimes give a program no way to bind its threads.
+IntPredicate bindable = worker -> !groups.activity().processOf(worker).hasAnyOf("go", "jvm", "node");
+double[] changes = usage.of(ThreadCounter.CORE_CHANGES);
     int[] rebound =
         ThreadUsage.filter(
             groups.workers(),
@@ -102,7 +104,7 @@ final class Migration implements NodeRule {
     int[] threads =
         rebound.length > 0
             ? rebound
-            : ThreadUsage.filter(groups.peers(), steady.and(pinned.negate()));
+            : ThreadUsage.filter(groups.peers(), steady.and(pinned.negate()).and(bindable));
     double life = ThreadUsage.sum(usage.life, threads);
     double coreRate = ThreadUsage.sum(changes, threads) / life;
     double numaRate =

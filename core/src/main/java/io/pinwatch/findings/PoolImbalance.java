@@ -9,21 +9,19 @@ import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.wire.Spread;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
- * Fires when a parent that mostly waits has workers of its own name, some of which stand idle
- * beside free cores while one is busy, and their work so far is uneven. The last tasks of a long
- * pool hardly change its balance, and raise nothing.
+ * Fires when a parent that mostly waits has workers of its own name, some of which stand idle or
+ * have ended beside free cores while one is busy, and their work so far is uneven. The last tasks
+ * of a long pool hardly change its balance, and raise nothing.
  */
 final class PoolImbalance implements NodeRule {
   private static final double BUSY = 0.7;
   private static final double IDLE = 0.1;
 
-  /** A worker process, with its CPU time in the span and so far. */
-  private record Worker(ProcessInfo process, double cpu, double cpuSoFar) {}
+  private static final long TOGETHER_MILLIS = 500;
 
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
@@ -42,48 +40,51 @@ final class PoolImbalance implements NodeRule {
         || Application.of(parent).processes.isEmpty()) {
       return Optional.empty();
     }
-    var byPid = new HashMap<Integer, Worker>();
-    for (int thread : usage.aliveWith(groups.threads(), groups.mainWorker())) {
-      ProcessInfo process = activity.processOf(thread);
-      byPid.merge(
-          process.pid(),
-          new Worker(process, usage.cpu[thread], usage.cpuSoFar[thread]),
-          (a, b) -> new Worker(process, a.cpu + b.cpu, a.cpuSoFar + b.cpuSoFar));
+    double[] cpu = new double[activity.processes().size()];
+    for (int thread : groups.threads()) {
+      cpu[usage.process[thread]] += usage.cpu[thread];
     }
-    Worker busy = byPid.get(busiest.pid());
-    Worker waiting = byPid.get(parent.pid());
-    if (busy == null || busy.cpu < BUSY * span || (waiting != null && waiting.cpu > busy.cpu / 3)) {
+    int busy = usage.process[groups.mainWorker()];
+    if (cpu[busy] < BUSY * span || cpu[activity.processes().lastIndexOf(parent)] > cpu[busy] / 3) {
       return Optional.empty();
     }
-    // A helper, such as Python's resource tracker, has the same name but neither works nor is a
-    // fork.
-    List<Worker> pool =
-        byPid.values().stream()
+    double[] cpuSoFar = activity.cpuSoFar().get();
+    int[] pool =
+        IntStream.range(0, cpu.length)
             .filter(
-                worker ->
-                    worker.process.parentPid() == parent.pid()
-                        && worker.process.name().equals(busiest.name()))
-            .filter(
-                worker ->
-                    (worker.process.forked() && busiest.forked())
-                        || worker.cpuSoFar >= Math.min(1, IDLE * busy.cpuSoFar))
-            .toList();
-    Spread now = Spreads.of(pool.size(), i -> pool.get(i).cpu);
-    Spread soFar = Spreads.of(pool.size(), i -> pool.get(i).cpuSoFar);
-    int cores = Math.min(pool.size(), activity.allocation().cores());
+                index -> {
+                  ProcessInfo other = activity.processes().get(index);
+                  // A helper, such as Python's resource tracker, has the same name but neither
+                  // works nor is a fork.
+                  boolean works =
+                      (other.forked() && busiest.forked())
+                          || cpuSoFar[index] >= Math.min(1, IDLE * cpuSoFar[busy]);
+                  boolean together =
+                      cpu[index] > 0
+                          || Math.abs(other.startMillis() - busiest.startMillis())
+                              <= TOGETHER_MILLIS;
+                  return works
+                      && together
+                      && other.parentPid() == parent.pid()
+                      && other.name().equals(busiest.name());
+                })
+            .toArray();
+    Spread now = Spreads.of(pool.length, i -> cpu[pool[i]]);
+    Spread soFar = Spreads.of(pool.length, i -> cpuSoFar[pool[i]]);
+    int cores = Math.min(pool.length, activity.allocation().cores());
     double speedup = cores * now.getMax() / now.getSum();
-    if (pool.size() < 2
+    if (pool.length < 2
         || !(Spreads.balance(soFar) < limits.loadBalance())
         || 1 / speedup >= limits.loadBalance()) {
       return Optional.empty();
     }
     return new FindingDraft(Cause.POOL)
-        .evidence("peers", pool.size())
+        .evidence("peers", pool.length)
         .evidence("load_balance", Spreads.balance(soFar))
         .gains(speedup, Math.max(cores, groups.grantedCores()) * span)
         .saying(
             "The "
-                + pool.size()
+                + pool.length
                 + " workers of "
                 + parent.label()
                 + UnevenPeers.describe(soFar, false)

@@ -2,6 +2,7 @@ package io.pinwatch.measure;
 
 import io.pinwatch.wire.JobTraits;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param span seconds; NaN if unknown
  * @param timed false when the source gives shares in place of seconds
+ * @param cpuSoFar each process's CPU seconds since it started, also for those that have ended
  */
 public record Activity(
     JobTraits traits,
@@ -18,7 +20,8 @@ public record Activity(
     boolean timed,
     List<ProcessInfo> processes,
     ThreadUsage threads,
-    NodeLoad load) {
+    NodeLoad load,
+    Supplier<double[]> cpuSoFar) {
 
   /** Null if the parent is not the job's. */
   public @Nullable ProcessInfo parentOf(ProcessInfo child) {

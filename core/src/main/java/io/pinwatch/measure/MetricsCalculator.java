@@ -28,9 +28,14 @@ public final class MetricsCalculator {
         sums.hasRegions()
             ? openMp.loadBalance()
             : comparable ? known(Spreads.balance(peers.getUseful())) : null;
+    // A script's other commands, and a launcher's own start, are no part of the peers' span.
+    double span =
+        peers.getProcessLife() > 0
+            ? peers.getProcessLife() / peers.getCpu().getCount()
+            : sums.getWall();
     Double communication =
-        comparable && peers.getUseful().getCount() > 0 && sums.getWall() > 0
-            ? Math.min(1, peers.getUseful().getMax() / sums.getWall())
+        comparable && peers.getUseful().getCount() > 0 && span > 0
+            ? Math.min(1, peers.getUseful().getMax() / span)
             : null;
     return new Metrics(
         sums.getNodes() == 0 ? null : sums.getNodes(),

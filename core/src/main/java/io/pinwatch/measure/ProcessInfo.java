@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param runtimes those that it has loaded, by the ids that frames give them
  * @param forked it has run no exec since its fork
  * @param memoryMib its resident memory, rounded up; 0 if unknown
+ * @param startMillis on its node's clock; 0 if unknown
  */
 public record ProcessInfo(
     int pid,
@@ -25,7 +26,8 @@ public record ProcessInfo(
     Map<String, String> environment,
     List<String> runtimes,
     boolean forked,
-    int memoryMib) {
+    int memoryMib,
+    long startMillis) {
 
   private static final Pattern INTERPRETER =
       Pattern.compile("(python|pypy|ruby|perl|node|R)[\\d.]*");

@@ -58,6 +58,7 @@ public final class ReportedActivity {
               configuration.environment(),
               List.of(),
               false,
+              0,
               0));
     }
     var traits =
@@ -76,7 +77,8 @@ public final class ReportedActivity {
         timed,
         members,
         usage,
-        NodeLoad.alone(onPu::get));
+        NodeLoad.alone(onPu::get),
+        () -> new double[members.size()]);
   }
 
   private static void fill(ThreadUsage usage, int row, ThreadRun thread, boolean timed) {
@@ -89,7 +91,7 @@ public final class ReportedActivity {
       }
     }
     usage.cpu[row] = Objects.requireNonNullElse(timed ? thread.cpuSeconds() : thread.share(), 0.0);
-    usage.cpuSoFar[row] = usage.cpu[row];
+
     usage.start[row] = Objects.requireNonNullElse(thread.startSeconds(), 0.0);
     usage.life[row] = timed ? orNaN(thread.elapsedSeconds()) : Double.NaN;
     usage.samePu[row] = orNaN(thread.maxSamePuSeconds());

@@ -37,9 +37,6 @@ public final class ThreadUsage {
   public final double[] cpu;
   public final double[] wait;
 
-  /** Its CPU time over its whole life, which may have begun before the span. */
-  public final double[] cpuSoFar;
-
   /** How many samples split its CPU time; 0 where the source does not say. */
   public final int[] samples;
 
@@ -66,7 +63,7 @@ public final class ThreadUsage {
     inTeam = new boolean[size];
     cpu = toFill(ThreadCounter.CPU);
     wait = toFill(ThreadCounter.WAIT);
-    cpuSoFar = new double[size];
+
     samples = new int[size];
     start = new double[size];
     life = unknown(size);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param migrationsByDistance keyed by the id of a {@link io.pinwatch.topology.Distance}
  * @param allocatedCoreSeconds the granted cores times the wall time; not known for a process
  * @param usefulLoadBalance the peers' mean useful time over the most of any of them
- * @param communicationEfficiency that most, over the wall time
+ * @param communicationEfficiency that most, over the time for which their processes lived
  * @param parallelEfficiency the product of those two
  */
 @RecordBuilder

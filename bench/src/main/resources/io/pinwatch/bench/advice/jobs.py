@@ -20,7 +20,7 @@ def inputs():
     with open("genome.fa", "w") as fasta:
         fasta.write(f">genome\n{genome}\n")
     with open("reads.fa", "w") as fasta:
-        for read in range(400_000):
+        for read in range(300_000):
             at = chance.randrange(len(genome) - 150)
             fasta.write(f">{read}\n{genome[at:at + 70]}A{genome[at + 71:at + 150]}\n")
 
@@ -36,12 +36,12 @@ def products(size, count, rounds):
 
 def pool(setting):
     with multiprocessing.Pool(2) as workers:
-        workers.map(work, [25000] * 10 + [2500] * 10, chunksize=int(setting.split("=")[1]))
+        workers.map(work, [45000] * 10 + [4500] * 10, chunksize=int(setting.split("=")[1]))
 
 
 def executor(name):
     with getattr(concurrent.futures, name)(2) as workers:
-        list(workers.map(work, [100_000] * 2))
+        list(workers.map(work, [160_000] * 2))
 
 
 if __name__ == "__main__":

@@ -25,26 +25,26 @@ melt() {
 }
 lammps=(lmp -in in.melt -log none)
 mdrun=(gmx mdrun -notunepme -noconfout)
-blur=(gm convert -size 2000x2000 xc:gray +noise Gaussian -blur 0x30 -blur 0x30 -blur 0x30 -blur 0x30 null:)
+blur=(gm convert -size 2000x2000 xc:gray +noise Gaussian -blur 0x30 -blur 0x30 -blur 0x30 -blur 0x30 -blur 0x30 -blur 0x30 null:)
 
-lammps_even() { melt 31.9 2200 && mpirun.openmpi -np 2 "${lammps[@]}"; }
-gromacs() { "${mdrun[@]}" -nsteps 2500 -ntmpi 1 -ntomp 2 -pin on; }
-gromacs_thread_mpi() { "${mdrun[@]}" -nsteps 2500 -ntmpi 2 -ntomp 1 -pin on; }
+lammps_even() { melt 31.9 1500 && mpirun.openmpi -np 2 "${lammps[@]}"; }
+gromacs() { "${mdrun[@]}" -nsteps 2000 -ntmpi 1 -ntomp 2 -pin on; }
+gromacs_thread_mpi() { "${mdrun[@]}" -nsteps 2000 -ntmpi 2 -ntomp 1 -pin on; }
 graphicsmagick() { "${blur[@]}"; }
 xz_two_threads() { xz -T2 -2 <text; }
-pigz_two_threads() { cat text text text | pigz -9 -p 2; }
+pigz_two_threads() { cat text text text text | pigz -9 -p 2; }
 ffmpeg_defaults() { ffmpeg -nostdin -f lavfi -i testsrc2=size=1280x720:duration=30 -c:v libx264 -f null -; }
 xargs_queue() { seq 8 | xargs -P 4 -I _ sh -c 'head -c 30M text | gzip'; }
 shell_pipeline() { cat text text | gzip | cksum; }
 bwa_two_threads() { bwa mem -t 2 genome.fa reads.fa; }
-numpy_products() { $python jobs.py products 1500 50 0; }
+numpy_products() { $python jobs.py products 1500 80 0; }
 python_pool() { $python jobs.py pool chunksize=1; }
 r_mclapply() { r_prescheduled mc.preschedule=FALSE; }
-java_cache() { java -XX:+UseParallelGC -Xmx4g Cache 300; }
+java_cache() { java -XX:+UseParallelGC -Xmx4g Cache 300 1000; }
 go_workers() { ./hashes; }
 
 lammps_uneven() { melt 15 2600 "$*" && mpirun.openmpi -np 2 "${lammps[@]}"; }
-lammps_four_ranks() { melt 31.9 1500 && ${1:-mpirun.openmpi -np 4 --oversubscribe --mca mpi_yield_when_idle 0} "${lammps[@]}"; }
+lammps_four_ranks() { melt 31.9 400 && ${1:-mpirun.openmpi -np 4 --oversubscribe --mca mpi_yield_when_idle 0} "${lammps[@]}"; }
 lammps_wrong_launcher() { melt 31.9 1300 && ${1:-mpiexec.mpich} -n 2 "${lammps[@]}"; }
 gromacs_under_mpirun() { ${1:-mpirun.openmpi} -np 1 "${mdrun[@]}" -nsteps 1200 -ntmpi 1 -ntomp 2; }
 gromacs_twice() {
@@ -54,14 +54,14 @@ gromacs_twice() {
 }
 gromacs_eight_threads() { "${mdrun[@]}" -nsteps 1200 -ntmpi 1 ${1:--ntomp 8}; }
 graphicsmagick_on_one_place() { env OMP_NUM_THREADS=2 ${1:-OMP_PLACES=threads OMP_PROC_BIND=master} "${blur[@]}"; }
-xz_on_one_cpu() { head -c 48M text | ${1:-taskset -c $FIRST_PU} xz -T2 -2; }
-numpy_small_products() { env ${1:-} $python jobs.py products 200 1500 60; }
+xz_on_one_cpu() { head -c 40M text | ${1:-taskset -c $FIRST_PU} xz -T2 -2; }
+numpy_small_products() { env ${1:-} $python jobs.py products 200 4200 60; }
 python_pool_in_two_chunks() { $python jobs.py pool ${1:-chunksize=10}; }
 python_threads() { $python jobs.py executor ${1:-ThreadPoolExecutor}; }
 r_prescheduled() {
   Rscript -e "work <- function(n) { x <- 0; for (i in seq_len(n)) x <- x + sqrt(i); x }" \
-    -e "invisible(parallel::mclapply(rep(c(4e7, 2e6), 12), work, mc.cores=2, ${1:-mc.preschedule=TRUE}))"
+    -e "invisible(parallel::mclapply(rep(c(7e6, 35e4), 12), work, mc.cores=2, ${1:-mc.preschedule=TRUE}))"
 }
-java_short_of_heap() { java -XX:+UseParallelGC ${1:--Xmx280m} Cache 40; }
+java_short_of_heap() { java -XX:+UseParallelGC ${1:--Xmx280m} Cache 30 10; }
 
 "$@" >/dev/null

@@ -37,9 +37,7 @@ final class CounterConverter {
         }
       }
     }
-    for (int i = 0; i < rows.length; i++) {
-      usage.cpuSoFar[i] = totals.get(rows[i], ThreadCounter.CPU) / 1e6;
-    }
+
     split(ThreadCounter.Unit.CPU_SAMPLES, usage, thread -> usage.cpu[thread]);
     split(ThreadCounter.Unit.SLEEP_SAMPLES, usage, usage::asleep);
   }

@@ -111,6 +111,7 @@ final class ProcessTable {
         environment,
         sample.getRuntimesList(),
         sample.getForked(),
-        sample.getMemoryMib());
+        sample.getMemoryMib(),
+        sample.getStart());
   }
 }

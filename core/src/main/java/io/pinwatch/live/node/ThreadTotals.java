@@ -191,6 +191,15 @@ public final class ThreadTotals {
     }
   }
 
+  /** In seconds, by the index in the process table. */
+  double[] cpuByProcess() {
+    double[] seconds = new double[processTable.members().size()];
+    for (int row = 0; row < table.size(); row++) {
+      seconds[table.getInt(row, Field.PROCESS)] += counters.get(row, ThreadCounter.CPU) / 1e6;
+    }
+    return seconds;
+  }
+
   /** The rows of the threads that lived at or after the given time. */
   int[] livingFrom(long time) {
     var living = new IntArrayList(table.size());

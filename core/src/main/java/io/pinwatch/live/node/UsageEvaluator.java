@@ -182,6 +182,7 @@ public final class UsageEvaluator {
             true,
             totals.processTable().members(),
             usage,
-            load));
+            load,
+            totals::cpuByProcess));
   }
 }
