@@ -1,7 +1,6 @@
 package io.pinwatch.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
 import io.pinwatch.system.Cores;
@@ -45,12 +44,14 @@ final class Shell {
     return pus.getFirst();
   }
 
-  void compile(String name) throws IOException {
-    Needs.program("gcc");
+  void compile(String name) throws IOException { compile(name, "gcc"); }
+
+void compile(String name, String compiler) throws IOException {
+Needs.program(compiler);
     try (InputStream source = Shell.class.getResourceAsStream(name + ".c")) {
       Files.copy(source, folder.resolve(name + ".c"));
     }
-    assertThat(run("gcc -O1 -Wall -Werror -fopenmp -pthread " + name + ".c -o " + name))
+    assertThat(run(compiler + " -O1 -Wall -Werror -fopenmp -pthread " + name + ".c -o " + name))
         .isEqualTo(new Result(0, ""));
   }
 
