@@ -6,7 +6,6 @@ import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
-import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -55,16 +54,18 @@ final class ContendingThreads {
   /** Null if no worker waits enough. */
   static @Nullable ContendingThreads of(ThreadGroups groups, Thresholds limits) {
     ThreadUsage usage = groups.usage();
-    boolean measured = usage.has(ThreadCounter.WAIT);
+    // Time per PU over a whole run says more than masks, of which only the last is known.
+    int[] sharing = sharingOnePu(groups, limits);
+    if (sharing.length > 0) {
+      return new ContendingThreads(groups, sharing, false);
+    }
     int[] waiters =
-        measured
-            ? ThreadUsage.filter(
-                groups.workers(),
-                worker ->
-                    usage.wait[worker] >= limits.waitWarning() * usage.demand(worker)
-                        && usage.wait[worker] > 0)
-            : sharingOnePu(groups, limits);
-    return waiters.length == 0 ? null : new ContendingThreads(groups, waiters, measured);
+        ThreadUsage.filter(
+            groups.workers(),
+            worker ->
+                usage.wait[worker] >= limits.waitWarning() * usage.demand(worker)
+                    && usage.wait[worker] > 0);
+    return waiters.length == 0 ? null : new ContendingThreads(groups, waiters, true);
   }
 
   /**

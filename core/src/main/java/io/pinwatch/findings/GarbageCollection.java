@@ -18,8 +18,8 @@ final class GarbageCollection implements NodeRule {
   private static final double LEAST_SHARE = 0.4;
   private static final double LEAST_PUS = 0.25;
   // A larger heap makes collections rare, but does not end them.
-private static final double CURED = 0.85;
-private static final int SMALLEST_HEAP_MIB = 1024;
+  private static final double CURED = 0.85;
+  private static final int SMALLEST_HEAP_MIB = 1024;
 
   @Override
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {

@@ -8,7 +8,6 @@ import io.pinwatch.run.Finding;
 import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Severity;
 import io.pinwatch.run.ThreadCounter;
-import io.pinwatch.topology.PuSet;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -89,12 +88,11 @@ final class Migration implements NodeRule {
     IntPredicate steady =
         worker -> usage.isBusy(worker) && usage.life[worker] >= groups.activity().span() / 2;
     IntPredicate pinned =
-        worker ->
-            usage.mask[worker] instanceof PuSet mask
-                && groups.activity().allocation().topology().withinOneCore(mask);
+        worker -> usage.hasMask(worker, groups.activity().allocation().topology()::withinOneCore);
     // These runtimes give a program no way to bind its threads.
-IntPredicate bindable = worker -> !groups.activity().processOf(worker).hasAnyOf("go", "jvm", "node");
-double[] changes = usage.of(ThreadCounter.CORE_CHANGES);
+    IntPredicate bindable =
+        worker -> !groups.activity().processOf(worker).hasAnyOf("go", "jvm", "node");
+    double[] changes = usage.of(ThreadCounter.CORE_CHANGES);
     int[] rebound =
         ThreadUsage.filter(
             groups.workers(),

@@ -1,7 +1,8 @@
 package io.pinwatch.findings;
-import io.pinwatch.measure.Activity;
+
 import io.pinwatch.advice.BindingAdvice;
 import io.pinwatch.advice.SizeAdvice;
+import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.Allocation;
 import io.pinwatch.measure.NodeLoad;
 import io.pinwatch.measure.ProcessInfo;
@@ -25,7 +26,8 @@ import java.util.Optional;
  *       isolated-pus} if the kernel does not move them, {@code overlap} if several processes bound
  *       themselves to the same PUs, else {@code narrow-mask}.
  *   <li>The job asks for more than its allocation: {@code too-many-threads}. That loses only the
- *       time in which they spin or leave PUs idle, so below three threads for each PU it may be mere information.
+ *       time in which they spin or leave PUs idle, so below three threads for each PU it may be
+ *       mere information.
  *   <li>The job fits, but its PUs are full, and others use them: {@code neighbour}.
  * </ul>
  *
@@ -60,7 +62,10 @@ final class Oversubscription implements NodeRule {
       return reach > 1 && reach == allocation.capacity()
           ? tooMany(contending, contending.demand)
           : confined(
-              contending, allocation.isReserved() ? allocation.capacity() - reach : Double.NaN);
+              contending,
+              allocation.isReserved() && allocation.capacity() > reach
+                  ? allocation.capacity() - reach
+                  : Double.NaN);
     }
     double unused =
         allocation.capacity() - reach - load.ownOn(allocation.pus().without(contending.pus)) / span;
@@ -116,9 +121,15 @@ final class Oversubscription implements NodeRule {
   private static Optional<Finding> tooMany(ContendingThreads contending, double demand) {
     int capacity = contending.groups.activity().allocation().capacity();
     Activity activity = contending.groups.activity();
-// A team that waits for a member with no PU also leaves PUs idle.
-double idle = contending.measured && contending.areCoupled() ? Math.min(capacity, contending.pus.size()) - Math.max(contending.cpu(), activity.load().busyOn(contending.pus) / activity.span()) : 0;
-FindingDraft draft = draft(Cause.TOO_MANY_THREADS, contending, Math.max(0, idle)).evidence("demand_pus", demand);
+    // A team that waits for a member with no PU also leaves PUs idle.
+    double idle =
+        contending.measured && contending.areCoupled()
+            ? Math.min(capacity, contending.pus.size())
+                - Math.max(
+                    contending.cpu(), activity.load().busyOn(contending.pus) / activity.span())
+            : 0;
+    FindingDraft draft =
+        draft(Cause.TOO_MANY_THREADS, contending, Math.max(0, idle)).evidence("demand_pus", demand);
     if (demand >= FAR_TOO_MANY * capacity || !contending.measured) {
       draft.severity(Severity.WARNING);
     }
@@ -179,9 +190,7 @@ FindingDraft draft = draft(Cause.TOO_MANY_THREADS, contending, Math.max(0, idle)
     if (speedup < Losses.LEAST_GAIN) {
       return draft;
     }
-    return Double.isNaN(groups.activity().span())
-        ? draft.severity(Severity.WARNING).speedup(speedup)
-        : draft.gains(speedup, groups);
+    return (contending.measured ? draft : draft.severity(Severity.WARNING)).gains(speedup, groups);
   }
 
   private static String waiting(ContendingThreads contending) {

@@ -1,17 +1,19 @@
 package io.pinwatch.findings;
-import io.pinwatch.measure.ThreadUsage;
+
 import io.pinwatch.measure.Spreads;
 import io.pinwatch.measure.SumCalculator;
 import io.pinwatch.measure.Team;
 import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.wire.PeerSums;
 import java.util.Optional;
 
-/** Fires when the threads of one team are {@link UnevenPeers uneven}, and names the worst team.
- * More threads than cores may well be uneven, as long as they fill the cores.
+/**
+ * Fires when the threads of one team are {@link UnevenPeers uneven}, and names the worst team. More
+ * threads than cores may well be uneven, as long as they fill the cores.
  */
 final class ThreadImbalance implements NodeRule {
   @Override
@@ -19,11 +21,14 @@ final class ThreadImbalance implements NodeRule {
     var calculator = new SumCalculator(groups);
     double span = groups.activity().span();
     // Go moves its work from thread to thread, so their balance says nothing.
-Team worstTeam = null;
+    Team worstTeam = null;
     UnevenPeers worst = null;
     for (Team team : groups.teams()) {
-      double filled = ThreadUsage.sum(team.members(), groups.usage()::work) / span / groups.grantedCores();
-if (team.members().length > 1 && !team.process().hasAnyOf("go") && !(filled >= limits.loadBalance())) {
+      double filled =
+          ThreadUsage.sum(team.members(), groups.usage()::work) / span / groups.grantedCores();
+      if (team.members().length > 1
+          && !team.process().hasAnyOf("go")
+          && !(filled >= limits.loadBalance())) {
         PeerSums peers = calculator.peers(team.members());
         UnevenPeers uneven =
             UnevenPeers.of(peers, Spreads.work(peers), team.members().length, limits);

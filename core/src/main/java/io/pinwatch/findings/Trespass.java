@@ -28,9 +28,7 @@ final class Trespass implements NodeRule {
     double taken = activity.load().ownOn(outside) / activity.span();
     int[] there =
         ThreadUsage.filter(
-            groups.workers(),
-            worker ->
-                groups.usage().mask[worker] instanceof PuSet mask && mask.intersects(outside));
+            groups.workers(), worker -> groups.usage().hasMask(worker, outside::intersects));
     if (taken < LEAST_PUS || there.length == 0) {
       return Optional.empty();
     }

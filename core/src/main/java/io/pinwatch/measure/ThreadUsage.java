@@ -5,6 +5,7 @@ import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -158,6 +159,12 @@ public final class ThreadUsage {
       most = Math.max(most, started + 1 - ended);
     }
     return most;
+  }
+
+  /** False if its mask is unknown. */
+  public boolean hasMask(int thread, Predicate<PuSet> wanted) {
+    PuSet own = mask[thread];
+    return own != null && wanted.test(own);
   }
 
   public double asleep(int thread) {

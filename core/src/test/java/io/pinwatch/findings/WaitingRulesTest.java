@@ -11,6 +11,7 @@ import static io.pinwatch.testing.Replay.only;
 import static io.pinwatch.testing.Replay.quiet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Severity;
@@ -94,7 +95,7 @@ class WaitingRulesTest {
     jvm(0.75);
 
     Finding finding = only(Cause.GARBAGE_COLLECTION, node);
-assertThat(finding.expectedSpeedup()).isCloseTo(1 / (1 - 0.85 * 0.75), within(0.01));
+    assertThat(finding.expectedSpeedup()).isCloseTo(1 / (1 - 0.85 * 0.75), within(0.01));
     assertThat(finding.fix()).contains("`-Xmx4096m`");
   }
 
@@ -115,19 +116,26 @@ assertThat(finding.expectedSpeedup()).isCloseTo(1 / (1 - 0.85 * 0.75), within(0.
     quiet(node);
   }
 
-  @Test void goroutinesFavourSomeThreadsAndMoveAbout() {
- job.process(100, 1, "server", null).loads("go").threads(4, (thread, index) -> thread.on(index).hops(3 - index, 100).runs(index == 0 ? 0.9 : 0.55));
+  @Test
+  void goroutinesFavourSomeThreadsAndMoveAbout() {
+    job.process(100, 1, "server", null)
+        .loads("go")
+        .threads(
+            4,
+            (thread, index) -> thread.on(index).hops(3 - index, 100).runs(index == 0 ? 0.9 : 0.55));
 
- quiet(node);
-}
+    quiet(node);
+  }
 
-@Test void moreThreadsThanCoresMayBeUnevenWhileTheyFillThem() {
- job.threads(6, (thread, index) -> thread.on(index % 4).runs(index < 2 ? 0.95 : 0.4));
+  @Test
+  void moreThreadsThanCoresMayBeUnevenWhileTheyFillThem() {
+    job.threads(6, (thread, index) -> thread.on(index % 4).runs(index < 2 ? 0.95 : 0.4));
 
- quiet(node);
-}
+    quiet(node);
+  }
 
-@Test void pythonThreadsTakeTurns() {
+  @Test
+  void pythonThreadsTakeTurns() {
     python(100, 1).thread();
     job.threads(
         2, (thread, index) -> thread.on(index).hops(index + 2, 50).runs(0.5).sleepsOn(SLEEP_LOCK));

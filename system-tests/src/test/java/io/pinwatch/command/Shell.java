@@ -1,6 +1,7 @@
 package io.pinwatch.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Run;
 import io.pinwatch.system.Cores;
@@ -44,10 +45,12 @@ final class Shell {
     return pus.getFirst();
   }
 
-  void compile(String name) throws IOException { compile(name, "gcc"); }
+  void compile(String name) throws IOException {
+    compile(name, "gcc");
+  }
 
-void compile(String name, String compiler) throws IOException {
-Needs.program(compiler);
+  void compile(String name, String compiler) throws IOException {
+    Needs.program(compiler);
     try (InputStream source = Shell.class.getResourceAsStream(name + ".c")) {
       Files.copy(source, folder.resolve(name + ".c"));
     }

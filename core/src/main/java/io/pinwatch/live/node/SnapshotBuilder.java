@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lays out where a job-on-node's busiest threads ran over a few intervals, in a bounded size. */
+/** Lays out where a job's busiest threads ran on a node over a few intervals, in a bounded size. */
 final class SnapshotBuilder {
   static final long PERIOD_MILLIS = 5000;
   static final int MOST_THREADS = 256;

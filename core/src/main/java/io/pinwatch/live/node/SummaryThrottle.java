@@ -9,9 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides how often a job-on-node is judged and reported. That is once for each frame, unless the
- * job-on-node is old, steady and free of findings: then it waits for up to a hundredth of its age,
- * and 5 s at most. Such jobs-on-nodes are most of a cluster's load.
+ * Decides how often a job on a node is judged and reported. That is once for each frame, unless the
+ * job is old, steady and free of findings: then it waits for up to a hundredth of its age, and 5 s
+ * at most. Such jobs are most of a cluster's load.
  */
 final class SummaryThrottle {
   private static final long LONGEST_MILLIS = SnapshotBuilder.PERIOD_MILLIS;

@@ -270,7 +270,7 @@ public final class ThreadTotals {
     return kept;
   }
 
-  /** Adds the threads of another job-on-node of the same boot. */
+  /** Adds the threads of another of the job's stays during the same boot. */
   void absorb(ThreadTotals other) {
     copyRows(other, new int[0], new int[other.table.size()]);
     folded = SumMerger.of(List.of(folded, other.folded));

@@ -26,7 +26,7 @@ class SummaryThrottleTest {
   private final Map<String, NodeTracker> trackers = new HashMap<>();
   private final Map<String, JobOnNode> jobsOnNodes = new HashMap<>();
 
-  /** The seconds in which a job-on-node was reported. */
+  /** The seconds in which the job was reported. */
   private List<Integer> play(int from, int to, SimulatedNode... nodes) {
     var reported = new ArrayList<Integer>();
     for (int second = from; second <= to; second++) {

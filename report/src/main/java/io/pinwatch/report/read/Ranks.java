@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 /** Joins the runs that {@code srun pinwatch run} saves, one for each rank, into the job's run. */
 public final class Ranks {
   private record Job(List<Run> parts, Set<Integer> ranks) {}
+
+  private static final Set<Cause> ACROSS_RANKS =
+      EnumSet.of(Cause.RANKS, Cause.NODES, Cause.COMMUNICATION, Cause.STALLED);
 
   private Ranks() {}
 
@@ -203,7 +207,7 @@ public final class Ranks {
       if (finding.cause() == Cause.OVERLAP) {
         findings.removeIf(own -> own.cause() == Cause.NEIGHBOUR || own.cause() == Cause.OVERLAP);
         findings.add(finding);
-      } else if ((finding.cause() == Cause.RANKS || finding.cause() == Cause.NODES)
+      } else if (ACROSS_RANKS.contains(finding.cause())
           && findings.stream()
               .noneMatch(
                   own -> own.kind() == Kind.OVERSUBSCRIPTION || own.kind() == Kind.THROTTLING)) {
