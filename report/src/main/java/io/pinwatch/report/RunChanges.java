@@ -94,10 +94,12 @@ public final class RunChanges {
     put(settings, "command", configuration.runCommand());
     put(settings, "launcher", configuration.mpiCommand());
     settings.putAll(new TreeMap<>(configuration.environment()));
-    // These differ between any two jobs.
+    // Ids differ between any two launches.
     settings
         .keySet()
-        .removeIf(name -> name.matches(".*(JOB|STEP)_?ID|" + Comparison.THREADS_VARIABLE));
+        .removeIf(
+            name ->
+                name.matches("(?i).*(_ID|JOBID|APID|NAMESPACE)|" + Comparison.THREADS_VARIABLE));
     return settings;
   }
 

@@ -66,7 +66,7 @@ class ComparisonTest {
     return SampleRuns.of(
         """
       {"format_version":1,"runs":[{"name":"solver","job":{"id":"%s","state":"%s","started_at":%d,"sampled_at":99},
-      "configuration":{"environment":{"OMP_NUM_THREADS":"%4$d","SLURM_JOB_ID":"%1$s"}},"metrics":{"workers":%d,"wall_seconds":%s},
+      "configuration":{"environment":{"OMP_NUM_THREADS":"%4$d","SLURM_JOB_ID":"%1$s","PMIX_NAMESPACE":"%1$s","OMPI_MCA_ess_base_jobid":"%1$s"}},"metrics":{"workers":%d,"wall_seconds":%s},
       "nodes":[{"name":"n","processes":[{"threads":[{"tid":1}]}]}],
       "regions":[{"function":"f","threads":%4$d,"wall_seconds":%5$s}],"findings":[%s]}]}"""
             .formatted(id, state, startedAt, workers, seconds, finding));
