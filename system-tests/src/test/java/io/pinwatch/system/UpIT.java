@@ -45,6 +45,7 @@ class UpIT {
       eventually().until(() -> demo.output().contains("demo-stacked: oversubscription"));
       assertThat(demo.output()).contains(site.url() + "/login?token=" + reader.token(), "Fix: ");
       assertThat(reader.series("pinwatch_finding_active", "demo-stacked")).isNotEmpty();
+      eventually().until(() -> demo.output().contains("demo-polling: imbalance (threads)"));
       eventually().until(() -> demo.output().contains("demo-hopping: migration (rebinding)"));
       eventually().until(() -> demo.output().contains("demo-uneven: imbalance (threads)"));
       assertThat(reader.json("/api/v1/jobs").getJsonArray("jobs"))

@@ -16,6 +16,21 @@ public enum DemoWorkload {
       }
     }
   },
+  POLLING("two threads that both look busy, while one mostly polls for the other") {
+    @Override
+    void start(int first, int second) {
+      worker(first, () -> compute(SLICE));
+      worker(
+          second,
+          () -> {
+            long end = System.nanoTime() + 10 * SLICE;
+            compute(SLICE);
+            while (System.nanoTime() < end) {
+              Thread.yield();
+            }
+          });
+    }
+  },
   HOPPING("a busy thread that is bound to another core 50 times a second") {
     @Override
     void start(int first, int second) {
@@ -38,21 +53,6 @@ public enum DemoWorkload {
           () -> {
             compute(SLICE);
             LockSupport.parkNanos(3 * SLICE);
-          });
-    }
-  },
-  POLLING("two threads that both look busy, while one mostly polls for the other") {
-    @Override
-    void start(int first, int second) {
-      worker(first, () -> compute(SLICE));
-      worker(
-          second,
-          () -> {
-            long end = System.nanoTime() + 10 * SLICE;
-            compute(SLICE);
-            while (System.nanoTime() < end) {
-              Thread.yield();
-            }
           });
     }
   },
