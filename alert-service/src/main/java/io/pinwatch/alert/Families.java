@@ -1,8 +1,8 @@
 package io.pinwatch.alert;
 
+import io.prometheus.client.Collector;
 import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
-import io.prometheus.client.Collector.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** The samples of one scrape, grouped by name. A value that is not known adds none. */
 final class Families {
   /** A series' name, with its help text and the names of its labels. */
-  record Family(String name, Type type, String help, List<String> labels) {
+  record Family(String name, Collector.Type type, String help, List<String> labels) {
     static Family gauge(String name, String help, String... labels) {
-      return new Family("pinwatch_" + name, Type.GAUGE, help, List.of(labels));
+      return new Family("pinwatch_" + name, Collector.Type.GAUGE, help, List.of(labels));
     }
 
     static Family counter(String name, String help, String... labels) {
-      return new Family("pinwatch_" + name + "_total", Type.COUNTER, help, List.of(labels));
+      return new Family(
+          "pinwatch_" + name + "_total", Collector.Type.COUNTER, help, List.of(labels));
     }
   }
 

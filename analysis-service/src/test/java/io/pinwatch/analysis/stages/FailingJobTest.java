@@ -116,7 +116,14 @@ class FailingJobTest {
 
   private void start(Function<StageContext, Stage> stage) {
     var topology = new Topology();
-    new StageRunner<>("test", Topic.FRAMES, context -> stage.apply(task = context), meters)
+    new StageRunner<>(
+            "test",
+            Topic.FRAMES,
+            context -> {
+              task = context;
+              return stage.apply(context);
+            },
+            meters)
         .addTo(topology, Topic::name, Topic.SUMMARIES, Duration.ofDays(1));
     var settings = new Properties();
     settings.putAll(Map.of("state.dir", state.toString(), "application.id", "analysis"));
