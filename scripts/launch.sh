@@ -26,6 +26,8 @@ standalone=${cli%/*/*}/standalone/target/quarkus-app/quarkus-run.jar
 collector_jvm=(
   -Xmn2m -Xmx128m -Xss256k -XX:CompileThresholdScaling=0.02 -XX:+ExitOnOutOfMemoryError
   -Xshare:off -XX:TrimNativeHeapInterval=10000
+  # With less inlining and a smaller table of strings, it needs about 2 MiB less.
+  -XX:C1MaxInlineSize=12 -XX:StringTableSize=4096
   # Otherwise the JVM wakes five times a second to tidy up after nothing.
   -XX:AsyncDeflationInterval=0 -XX:ServiceThreadCleanupInterval=60000
 )
