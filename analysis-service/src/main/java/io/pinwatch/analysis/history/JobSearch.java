@@ -71,8 +71,8 @@ final class JobSearch {
       seqs = sorted(connection, Long.MAX_VALUE).page();
     }
     List<ListedJob> jobs =
-        JobTable.records(connection, seqs).stream()
-            .map(record -> ListedJob.of(JobStatuses.asOf(record.getStatus(), now)))
+        JobTable.statuses(connection, seqs).stream()
+            .map(status -> ListedJob.of(JobStatuses.asOf(status, now)))
             .toList();
     return new JobPage(
         jobs, (int) Math.min(count, most), count > most, query.offset(), query.limit(), catchingUp);

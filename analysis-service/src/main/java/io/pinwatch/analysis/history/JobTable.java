@@ -107,7 +107,10 @@ final class JobTable {
   }
 
   private static boolean replaces(JobRecord later, JobRecord earlier) {
-    return later.getRevision() >= earlier.getRevision();
+    // A run is lost with no new sample, but runs again only with one.
+    return later.getRevision() == earlier.getRevision()
+        ? later.getStatus().getEnded() || !earlier.getStatus().getEnded()
+        : later.getRevision() > earlier.getRevision();
   }
 
   private static Map<String, Stored> stored(Connection connection, Set<String> keys)
@@ -121,14 +124,14 @@ final class JobTable {
   }
 
   /** In the order given. */
-  static List<JobRecord> records(Connection connection, List<Long> seqs) throws SQLException {
+  static List<JobStatus> statuses(Connection connection, List<Long> seqs) throws SQLException {
     if (seqs.isEmpty()) {
       return List.of();
     }
-    Map<Long, JobRecord> bySeq =
+    Map<Long, JobStatus> bySeq =
         Sql.of("SELECT seq, record FROM job_record WHERE seq")
             .in(seqs)
-            .query(connection, row -> Map.entry(row.getLong(1), parse(row.getBytes(2))))
+            .query(connection, row -> Map.entry(row.getLong(1), parse(row.getBytes(2)).getStatus()))
             .stream()
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     return seqs.stream().flatMap(seq -> Stream.ofNullable(bySeq.get(seq))).toList();

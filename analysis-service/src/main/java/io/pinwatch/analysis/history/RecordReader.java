@@ -94,8 +94,11 @@ final class RecordReader implements AutoCloseable {
   }
 
   private static @Nullable JobRecord parse(ConsumerRecord<byte[], byte[]> record) {
+    if (record.value() == null) {
+      return null;
+    }
     try {
-      if (Envelope.of(record.headers()).parts() == 1 && record.value() != null) {
+      if (Envelope.of(record.headers()).parts() == 1) {
         JobRecord parsed = JobRecord.parseFrom(record.value());
         if (!parsed.getStatus().getRunId().isEmpty()) {
           return parsed;

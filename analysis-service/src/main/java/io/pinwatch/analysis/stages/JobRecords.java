@@ -1,5 +1,7 @@
 package io.pinwatch.analysis.stages;
 
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.MessageLite;
 import io.pinwatch.analysis.history.DailyUsages;
 import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.frame.StateCoding;
@@ -15,11 +17,14 @@ import io.pinwatch.wire.NodeUsage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes the records that the history keeps of runs. */
 final class JobRecords {
   /** Leaves room for the rest within one Kafka record. It is enough for 20,000 nodes. */
   private static final int MOST_NODE_BYTES = 512 << 10;
+
+  private static final int MOST_FINDING_BYTES = 128 << 10;
 
   private JobRecords() {}
 
@@ -53,7 +58,7 @@ final class JobRecords {
               node.setCoreSeconds(node.getCoreSeconds() + (float) sums.getAllocatedCoreSeconds())
                   .setCpuSeconds(node.getCpuSeconds() + (float) sums.getCpu());
             });
-    return withNodes(
+    return bounded(
         JobRecord.newBuilder()
             .setStatus(brief)
             .setRevision(nodes.revision())
@@ -66,22 +71,27 @@ final class JobRecords {
     if (!status.getJob().getUser().isEmpty()) {
       record.addUploaders(status.getJob().getUser());
     }
-    return withNodes(
+    return bounded(
         record,
         run.nodes().stream()
             .map(node -> NodeUsage.newBuilder().setName(node.name()).build())
             .toList());
   }
 
-  private static JobRecord withNodes(JobRecord.Builder record, List<NodeUsage> nodes) {
-    int bytes = 0;
-    for (NodeUsage node : nodes) {
-      bytes += node.getSerializedSize();
-      if (bytes <= MOST_NODE_BYTES) {
-        record.addNodes(node);
-      }
-    }
-    return record.build();
+  /** Adds the nodes, and leaves out the nodes and findings for which there is no room. */
+  private static JobRecord bounded(JobRecord.Builder record, List<NodeUsage> nodes) {
+    List<FindingRecord> findings =
+        firstWithin(MOST_FINDING_BYTES, record.getStatus().getFindingsList());
+    record.getStatusBuilder().clearFindings().addAllFindings(findings);
+    return record.addAllNodes(firstWithin(MOST_NODE_BYTES, nodes)).build();
+  }
+
+  private static <T extends MessageLite> List<T> firstWithin(int mostBytes, List<T> items) {
+    var bytes = new AtomicLong();
+    return items.stream()
+        .takeWhile(
+            item -> bytes.addAndGet(CodedOutputStream.computeMessageSize(1, item)) <= mostBytes)
+        .toList();
   }
 
   /** Whether the list should show a new status at once, since more than its figures has changed. */

@@ -86,11 +86,15 @@ final class ReportStage implements Stage {
         .setEnded(true)
         .setStartedAt(uploadedAt)
         .setSampledAt(uploadedAt)
-        .setDetails(JobDetails.newBuilder().setName(run.name()))
-        .setProgram(programOf(run))
+        .setDetails(JobDetails.newBuilder().setName(shortened(run.name())))
+        .setProgram(shortened(programOf(run)))
         .setMetrics(MetricsCoding.toRecord(run.metrics()))
         .addAllFindings(run.findings().stream().map(Finding::toRecord).toList())
         .build();
+  }
+
+  private static String shortened(String name) {
+    return "%.255s".formatted(name);
   }
 
   /** The busiest process; or else the command's program; or else the run's name. */

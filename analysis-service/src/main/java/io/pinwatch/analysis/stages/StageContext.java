@@ -7,6 +7,7 @@ import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.service.FailureGuard;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.wire.JobRecord;
+import io.pinwatch.wire.JobStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,13 +83,26 @@ final class StageContext {
     emit(sink, key, message, time);
   }
 
-  /** Sends a run's record to the history. It must fit one Kafka record, to survive compaction. */
+  /**
+   * Sends a run's record to the history. It must fit one Kafka record, to survive compaction.
+   *
+   * <p>Compaction keeps the last record of a key, and a replica that wakes from a pause may still
+   * say that a run is running after its end. So the records of a running run have a key of their
+   * own.
+   */
   void emitRecord(JobRecord record) {
+    JobStatus status = record.getStatus();
+    String whileRunning = status.getRunId() + "/running";
     emit(
         recordSink,
-        record.getStatus().getRunId(),
+        status.getEnded() ? status.getRunId() : whileRunning,
         record.toByteArray(),
-        record.getStatus().getSampledAt());
+        status.getSampledAt());
+    if (status.getEnded() && !status.getUploaded()) {
+      context.forward(
+          new Record<String, byte[]>(whileRunning, null, context.currentSystemTimeMs()),
+          recordSink);
+    }
   }
 
   private void emit(String to, String key, byte[] message, long time) {

@@ -305,8 +305,11 @@ class HistoryTest {
     // A second replica comes to a record later.
     assertThat(writer.write(Map.of(), List.of(running), now)).isEqualTo(Map.of(0, 6L));
 
+    // A replica wakes from a pause, and repeats what it knew.
+    writer.write(Map.of(), List.of(new TopicRecord(1, 0, NOON, running.record())), now);
+
     assertThat(ids("state", "lost")).containsExactly("j");
-    assertThat(writer.rewind(Map.of(0, 2L, 1, 9L))).isEqualTo(Map.of(0, 2L));
+    assertThat(writer.rewind(Map.of(0, 2L, 1, 9L))).isEqualTo(Map.of(0, 2L, 1, 1L));
     assertThat(new HistoryWriter(database, RETENTION, "made anew").write(Map.of(), List.of(), now))
         .isEmpty();
   }

@@ -3,6 +3,7 @@ package io.pinwatch.analysis.jobs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.analysis.history.JobQuery;
@@ -34,6 +35,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -349,7 +351,11 @@ class JobsTest {
     play(0, 60, node("a").runs("j", "ada", 4, 4, 1, 50));
     history.catchUp();
 
-    assertThat(history.records).hasSize(2);
+    String runId = run("j").job().runId();
+    assertThat(history.records)
+        .extracting(TestRecord::key, record -> record.value() != null)
+        .containsExactly(
+            tuple(runId + "/running", true), tuple(runId, true), tuple(runId + "/running", false));
   }
 
   @Test
@@ -384,6 +390,18 @@ class JobsTest {
     }
     viewer = new Viewer(false, "eve", Set.of());
     assertThat(ids("")).containsExactly("j");
+  }
+
+  @Test
+  void anUploadOfAnySizeIsListed() throws IOException {
+    play(0, 15, node("a").runs("j", "ada", 4, 1, 1, 14));
+    Run saved = run("j").withName("n".repeat(1 << 20));
+
+    String id =
+        upload(saved.withFindings(Collections.nCopies(5000, saved.findings().getFirst()))).jobId(0);
+
+    assertThat(ids("nbody")).containsExactly(id);
+    assertThat(run(id).findings()).hasSize(5000);
   }
 
   @Test

@@ -63,7 +63,10 @@ final class TestHistory {
               .readRecordsToList()) {
         read.add(
             new TopicRecord(
-                0, records.size(), record.timestamp(), JobRecord.parseFrom(record.value())));
+                0,
+                records.size(),
+                record.timestamp(),
+                record.value() == null ? null : JobRecord.parseFrom(record.value())));
         records.add(record);
       }
       writer.write(Map.of(), read, clock.millis());
