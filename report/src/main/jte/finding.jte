@@ -1,7 +1,10 @@
 @import io.pinwatch.report.Formats
 @import io.pinwatch.report.html.PageLabels
+@import io.pinwatch.report.html.PageLinks
+@import io.pinwatch.run.Phrases
 @param io.pinwatch.run.Finding finding
 @param boolean over
+@param boolean served
 <section class="finding ${over ? "ended" : finding.severity().id()}" aria-label="Finding">
   <div class="tools">
     <span class="badge">${over ? "over, was " : ""}${finding.severity().id()}</span>
@@ -15,6 +18,20 @@
     @endif
   </div>
   <p>${Formats.visible(finding.summary())}</p>
+  @if(!finding.neighbours().isEmpty())
+    <ul aria-label="Neighbours">
+      @for(var other : finding.neighbours())
+        <li>
+          ${Phrases.count(other.pus(), "PU")} taken by
+          @if(served && other.runId() != null)
+            <a href="${PageLinks.job(other.runId())}">${Formats.visible(other.label())}</a>
+          @else
+            ${Formats.visible(other.label())}
+          @endif
+        </li>
+      @endfor
+    </ul>
+  @endif
   @template.facts(facts = PageLabels.evidence(finding))
   <p class="fix"><b>Fix:</b> @template.commands(prose = finding.fix())</p>
 </section>

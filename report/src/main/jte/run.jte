@@ -6,6 +6,7 @@
 @import java.util.List
 @param Run run
 @param String id
+@param boolean served
 <article class="run" id="${id}" aria-label="${run.name()}">
   @template.facts(facts = PageLabels.facts(run))
   !{var coreTime = CoreTimeSummary.of(run, 32);}
@@ -26,7 +27,7 @@
       @template.noVerdict(reason = "too little of the work was seen.")
     @endif
     @for(var finding : PageLabels.inOrder(run.findings(), run.job()))
-      @template.finding(finding = finding, over = PageLabels.isOver(finding, run.job()))
+      @template.finding(finding = finding, over = PageLabels.isOver(finding, run.job()), served = served)
     @endfor
     @for(String reason : reasons)
       @template.noVerdict(reason = reason.substring(Run.NO_VERDICT.length()))

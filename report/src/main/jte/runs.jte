@@ -37,13 +37,13 @@
     </fieldset>
   @endif
   @for(int at = 0; at < runs.size(); at++)
-    @template.run(run = runs.get(at), id = "run" + at)
+    @template.run(run = runs.get(at), id = "run" + at, served = page.served())
   @endfor
   @if(page.served())
     <data id="address" value="${page.permanentAddress()}"></data>
   @endif
   <data id="columns" value="${PageData.columns()}"></data>
   @for(var file : page.served() ? List.of(Download.JSON) : downloads)
-    <data id="${file.fileName()}" value="${PageData.packed(runs, file)}"></data>
+    ${PageData.packed(runs, file)}
   @endfor
 `)

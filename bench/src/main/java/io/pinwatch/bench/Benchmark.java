@@ -12,6 +12,7 @@ import io.pinwatch.bench.node.Slowdown;
 import io.pinwatch.bench.node.ThreadChurn;
 import io.pinwatch.bench.server.LoadBenchmark;
 import io.pinwatch.bench.server.Soak;
+import io.pinwatch.bench.server.WideJob;
 import java.nio.file.Path;
 import java.util.Locale;
 
@@ -25,6 +26,7 @@ enum Benchmark {
   LOAD,
   JOBS,
   HISTORY,
+  WIDE,
   COMMANDS,
   REPORTS,
   PAGES,
@@ -40,6 +42,7 @@ enum Benchmark {
       case LOAD -> LoadBenchmark.measure(options, folder);
       case JOBS -> ManyJobs.measure(options, folder);
       case HISTORY -> LargeHistory.measure(options, folder);
+      case WIDE -> WideJob.measure(options, folder);
       case COMMANDS -> Watchers.measure(options, folder);
       case REPORTS -> ReportTimings.measure(options, folder);
       case PAGES -> PageTimings.measure(options, folder);

@@ -6,6 +6,7 @@ import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Severity;
 import io.pinwatch.wire.ActivitySums;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -67,6 +68,6 @@ final class FindingDraft {
     Severity least =
         Objects.requireNonNullElse(severity, wasted == null ? Severity.WARNING : Severity.INFO);
     return Optional.of(
-        new Finding(cause, least, summary, fix, evidence, wasted, speedup, null, null));
+        new Finding(cause, least, summary, fix, evidence, wasted, speedup, null, null, List.of()));
   }
 }

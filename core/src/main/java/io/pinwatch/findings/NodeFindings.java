@@ -39,6 +39,9 @@ final class NodeFindings {
         worst
             .finding()
             .withSummary("On " + worst.node() + others + ": " + worst.finding().summary());
+    for (Located located : alike) {
+      finding = finding.plusNeighbours(located.finding());
+    }
     if (finding.wastedCoreSeconds() == null) {
       return finding;
     }

@@ -161,8 +161,11 @@ final class Oversubscription implements NodeRule {
                 + ". The job fits, but other processes take "
                 + Phrases.count(foreign, "PU")
                 + " there.",
-            new BindingAdvice(contending.groups, contending.worst())
-                .avoidNeighbour(contending.pus));
+            new BindingAdvice(contending.groups, contending.worst()).avoidNeighbour(contending.pus))
+        .map(
+            finding ->
+                finding.withNeighbours(
+                    contending.groups.activity().load().neighbours().apply(contending.pus)));
   }
 
   /** The fix gives them up to so many more PUs, and ends their spinning for each other. */

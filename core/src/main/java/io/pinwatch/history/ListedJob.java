@@ -5,6 +5,7 @@ import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.Metrics;
 import io.pinwatch.wire.JobStatus;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param program the busiest process
  */
+@RecordBuilder
 public record ListedJob(
     Job job,
     @Nullable String program,
@@ -21,7 +23,8 @@ public record ListedJob(
     double wastedCoreSeconds,
     Metrics metrics,
     @Nullable Metrics rolling,
-    List<Finding> findings) {
+    List<Finding> findings)
+    implements ListedJobBuilder.With {
 
   public static ListedJob of(JobStatus status) {
     return new ListedJob(

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param expectedSpeedup what the fix gains, for the span in which the finding held
  * @param openedSeconds after the run's start; unknown for a report
  * @param closedSeconds likewise; null while the finding is open
+ * @param neighbours the jobs that take its PUs, the worst first. No text names them, since not
+ *     every reader may see them.
  */
 @RecordBuilder
 public record Finding(
@@ -29,7 +31,8 @@ public record Finding(
     @Nullable Double wastedCoreSeconds,
     @Nullable Double expectedSpeedup,
     @Nullable Double openedSeconds,
-    @Nullable Double closedSeconds)
+    @Nullable Double closedSeconds,
+    List<Neighbour> neighbours)
     implements FindingBuilder.With {
 
   public static final Comparator<Finding> WORST_FIRST =
@@ -49,6 +52,13 @@ public record Finding(
                     ? worst
                     : worst.withWastedCoreSeconds(
                         alike.stream().mapToDouble(Finding::wasteOrZero).sum()));
+  }
+
+  /** Also names the neighbours of another finding with its cause. */
+  public Finding plusNeighbours(Finding other) {
+    return other.neighbours.isEmpty()
+        ? this
+        : withNeighbours(Neighbour.merged(neighbours, other.neighbours));
   }
 
   /** Whether its fix makes the job faster. Another's only frees cores. */
@@ -85,7 +95,10 @@ public record Finding(
         record.hasWastedCoreSeconds() ? record.getWastedCoreSeconds() : null,
         record.hasExpectedSpeedup() ? record.getExpectedSpeedup() : null,
         record.hasOpened() ? record.getOpened() : null,
-        record.hasClosed() ? record.getClosed() : null);
+        record.hasClosed() ? record.getClosed() : null,
+        record.getNeighboursCount() == 0
+            ? List.of()
+            : record.getNeighboursList().stream().map(Neighbour::of).toList());
   }
 
   public FindingRecord toRecord() {
@@ -107,6 +120,9 @@ public record Finding(
     }
     if (closedSeconds != null) {
       record.setClosed(closedSeconds);
+    }
+    for (Neighbour neighbour : neighbours) {
+      record.addNeighbours(neighbour.toRecord());
     }
     return record.build();
   }

@@ -21,6 +21,14 @@ public record Node(
     List<ProcessRun> processes)
     implements NodeBuilder.With {
 
+  /** Its size: a row for each thread, and one for each of a thread's PUs, or at least one. */
+  public int rows() {
+    return processes.stream()
+        .flatMap(process -> process.threads().stream())
+        .mapToInt(thread -> 1 + Math.max(1, thread.pus().size()))
+        .sum();
+  }
+
   public static Node unmeasured(String name, List<Pu> pus, List<ProcessRun> processes) {
     return new Node(name, null, null, Metrics.NONE, null, pus, processes);
   }

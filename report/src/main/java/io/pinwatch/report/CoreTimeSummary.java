@@ -1,7 +1,9 @@
 package io.pinwatch.report;
 
+import io.pinwatch.live.tables.LazyNodes;
 import io.pinwatch.run.CoreTime;
 import io.pinwatch.run.Metrics;
+import io.pinwatch.run.Node;
 import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.Run;
 import java.util.ArrayList;
@@ -43,6 +45,10 @@ public record CoreTimeSummary(
       ranks.sort(Comparator.comparingDouble(rank -> rank.time().useful() + rank.time().unsplit()));
       ranks.subList(half, ranks.size() - half).clear();
     }
+    if (!(run.nodes() instanceof LazyNodes)
+        && run.nodes().stream().anyMatch(CoreTimeSummary::lacksItsProcesses)) {
+      title += " on the loaded nodes";
+    }
     return new CoreTimeSummary(
         total,
         whole(run, total),
@@ -50,6 +56,12 @@ public record CoreTimeSummary(
         balance(run),
         title,
         ranks.size() < 2 ? List.of() : ranks);
+  }
+
+  /** As most nodes do on the page of a large job. */
+  private static boolean lacksItsProcesses(Node node) {
+    return Objects.requireNonNullElse(node.metrics().threads(), 0) > 0
+        && node.processes().stream().allMatch(process -> process.metrics().equals(Metrics.NONE));
   }
 
   private static String whole(Run run, CoreTime total) {
@@ -63,10 +75,11 @@ public record CoreTimeSummary(
   /** A wrapper script has its rank's number too, so the process with the most CPU time counts. */
   private static List<Rank> ranks(Run run) {
     var busiest = new TreeMap<Integer, Metrics>();
-    for (ProcessRun process :
-        run.nodes().stream().flatMap(node -> node.processes().stream()).toList()) {
-      if (process.rank() != null) {
-        busiest.merge(process.rank(), process.metrics(), (a, b) -> cpu(a) >= cpu(b) ? a : b);
+    for (Node node : run.nodes()) {
+      for (ProcessRun process : node.processes()) {
+        if (process.rank() != null) {
+          busiest.merge(process.rank(), process.metrics(), (a, b) -> cpu(a) >= cpu(b) ? a : b);
+        }
       }
     }
     var ranks = new ArrayList<Rank>();

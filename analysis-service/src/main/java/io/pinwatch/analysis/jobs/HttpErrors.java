@@ -21,6 +21,10 @@ public final class HttpErrors {
     return unavailable("part of the analysis is loading its state or does not answer");
   }
 
+  static WebApplicationException busy() {
+    return unavailable("too many large answers are under way");
+  }
+
   static WebApplicationException noDatabase() {
     return unavailable("the history's database does not answer in time");
   }

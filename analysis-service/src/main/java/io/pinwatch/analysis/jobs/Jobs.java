@@ -7,7 +7,11 @@ import io.pinwatch.analysis.stages.TrackedRun;
 import io.pinwatch.history.JobPage;
 import io.pinwatch.history.WasteReport;
 import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.tables.LazyNodes;
 import io.pinwatch.live.tables.RunAssembler;
+import io.pinwatch.report.html.Excerpt;
+import io.pinwatch.run.Neighbour;
+import io.pinwatch.run.Node;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.access.Viewer;
@@ -16,14 +20,14 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.InstantSource;
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -58,7 +62,7 @@ public class Jobs {
   }
 
   public JobPage search(JobQuery query) {
-    return fromHistory(asker -> history.search(query, asker));
+    return fromHistory(asker -> new VisibleNeighbours(asker).in(history.search(query, asker)));
   }
 
   public WasteReport waste(WasteQuery query) {
@@ -80,10 +84,61 @@ public class Jobs {
    * null.
    */
   public Optional<Run> run(String id) {
-    if (UploadId.ofJob(id).isPresent()) {
-      return replicas.ask(new Question.Uploaded(id, false)).items().stream().findFirst();
-    }
-    return tracked(id).or(() -> arrayElement(id)).map(this::withThreads);
+    return run(id, 1);
+  }
+
+  /**
+   * The same, as one of so many runs in an answer. The nodes of a large run are {@link LazyNodes},
+   * which any thread may read, and which may throw a 503 too.
+   */
+  public Optional<Run> run(String id, int runs) {
+    int mostRows = Excerpt.MOST_ROWS / runs;
+    return isUpload(id)
+        ? uploaded(id).map(run -> runs == 1 ? run : lazyIfLarge(id, run, mostRows))
+        : live(id, job -> job.whole(mostRows));
+  }
+
+  /** What a page with so many runs shows of a job. */
+  public Optional<Run> excerpt(String id, String chosenNode, int runs) {
+    return isUpload(id)
+        ? uploaded(id).map(run -> Excerpt.of(run, chosenNode, runs))
+        : live(id, job -> Excerpt.of(job, chosenNode, runs));
+  }
+
+  static boolean isUpload(String id) {
+    return UploadId.ofJob(id).isPresent();
+  }
+
+  private Optional<Run> uploaded(String id) {
+    return uploadedRuns(id, false).stream().findFirst();
+  }
+
+  private List<Run> uploadedRuns(String id, boolean wholeFile) {
+    var neighbours = new VisibleNeighbours(viewer.get());
+    return replicas.ask(new Question.Uploaded(id, wholeFile)).items().stream()
+        .map(run -> neighbours.in(run, Neighbour::runId))
+        .toList();
+  }
+
+  /** An upload is stored in one piece, so it is read again when its nodes are needed. */
+  private Run lazyIfLarge(String id, Run run, int mostRows) {
+    long rows = LazyNodes.rowsHeld(run.nodes());
+    Supplier<Iterator<Node>> again =
+        () ->
+            replicas.ask(new Question.Uploaded(id, false)).items().stream()
+                .findFirst()
+                .orElseThrow(HttpErrors::noSuchJob)
+                .nodes()
+                .iterator();
+    return rows <= mostRows ? run : run.withNodes(new LazyNodes(run.nodes().size(), rows, again));
+  }
+
+  private Optional<Run> live(String id, Function<RunAssembler, Run> assemble) {
+    return tracked(id)
+        .or(() -> arrayElement(id))
+        .map(job -> new RunAssembler(job.status(), job.tracker(), this::stays, clock.millis()))
+        .map(assemble)
+        .map(this::withNeighbours);
   }
 
   private Optional<TrackedRun> tracked(String id) {
@@ -99,29 +154,32 @@ public class Jobs {
 
   /** All runs of the file that a job was uploaded in, itself too. Empty for a live job. */
   public List<Run> siblings(String id) {
-    return UploadId.ofJob(id).isPresent()
-        ? replicas.ask(new Question.Uploaded(id, true)).items()
-        : List.of();
+    return isUpload(id) ? uploadedRuns(id, true) : List.of();
   }
 
-  private Run withThreads(TrackedRun job) {
-    List<String> keys = List.copyOf(job.tracker().jobOnNodeKeys());
+  private List<JobOnNode> stays(List<String> keys) {
     Answer<JobOnNode> answer = replicas.ask(new Question.JobsOnNodes(keys));
-    List<JobOnNode> jobsOnNodes = inOrder(keys, answer.items(), JobOnNode::key);
-    boolean whole = jobsOnNodes.size() == keys.size();
-    if (!whole && answer.mayBeReplaying()) {
+    if (answer.items().size() < keys.size() && answer.mayBeReplaying()) {
       throw HttpErrors.notReady();
     }
-    Run run = RunAssembler.of(job.status(), job.tracker().nodes(), jobsOnNodes, clock.millis());
-    return whole
-        ? run
-        : run.withNote("Some nodes count in the totals, but their threads are no longer kept.");
+    return answer.items();
   }
 
-  private static <T> List<T> inOrder(
-      List<String> keys, Collection<T> items, Function<T, String> keyOf) {
-    Map<String, T> byKey =
-        items.stream().collect(Collectors.toMap(keyOf, item -> item, (first, _) -> first));
-    return keys.stream().flatMap(key -> Optional.ofNullable(byKey.get(key)).stream()).toList();
+  private Run withNeighbours(Run run) {
+    List<String> stays =
+        run.findings().stream()
+            .flatMap(finding -> finding.neighbours().stream())
+            .flatMap(other -> Stream.ofNullable(other.jobOnNode()))
+            .distinct()
+            .toList();
+    var runIds = new HashMap<String, String>();
+    if (!stays.isEmpty()) {
+      // A link is not worth a 503.
+      replicas
+          .askThoseThatAnswer(new Question.RunsOfStays(stays))
+          .items()
+          .forEach(found -> runIds.put(found.jobOnNode(), found.runId()));
+    }
+    return new VisibleNeighbours(viewer.get()).in(run, other -> runIds.get(other.jobOnNode()));
   }
 }

@@ -1,16 +1,19 @@
 package io.pinwatch.analysis.jobs;
 
+import io.pinwatch.report.html.Download;
 import io.pinwatch.report.json.JsonWriter;
-import io.pinwatch.report.json.RunJson;
+import io.vertx.core.http.HttpServerResponse;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.StreamingOutput;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.function.Function;
+import org.jboss.resteasy.reactive.server.spi.ServerRequestContext;
 
 /** The API for jobs and their totals. */
 @Path("/api/v1")
@@ -20,8 +23,11 @@ public class JobsApi {
 
   private final Jobs jobs;
 
-  JobsApi(Jobs jobs) {
+  private final RunStreamer streamer;
+
+  JobsApi(Jobs jobs, RunStreamer streamer) {
     this.jobs = jobs;
+    this.streamer = streamer;
   }
 
   @GET
@@ -32,8 +38,16 @@ public class JobsApi {
 
   @GET
   @Path("jobs/{id}")
-  public byte[] one(@PathParam("id") String id) {
-    return RunJson.bytes(List.of(jobs.run(id).orElseThrow(HttpErrors::noSuchJob)));
+  public StreamingOutput one(
+      @PathParam("id") String id,
+      @Context ServerRequestContext request,
+      @Context HttpServerResponse response) {
+    return streamer.stream(
+        Download.JSON,
+        List.of(id),
+        () -> List.of(jobs.run(id).orElseThrow(HttpErrors::noSuchJob)),
+        request,
+        response);
   }
 
   @GET

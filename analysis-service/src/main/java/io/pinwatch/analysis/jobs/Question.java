@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.analysis.stages.PartitionResult;
+import io.pinwatch.analysis.stages.RunOfStay;
 import io.pinwatch.analysis.stages.TrackedRun;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.run.Run;
@@ -17,6 +18,7 @@ import java.util.List;
 @JsonSubTypes({
   @JsonSubTypes.Type(Question.Tracker.class),
   @JsonSubTypes.Type(Question.JobsOnNodes.class),
+  @JsonSubTypes.Type(Question.RunsOfStays.class),
   @JsonSubTypes.Type(Question.Uploaded.class)
 })
 sealed interface Question<T> {
@@ -67,6 +69,28 @@ sealed interface Question<T> {
     @Override
     public List<PartitionResult<JobOnNode>> askOf(Analysis analysis) {
       return analysis.jobsOnNodes(keys);
+    }
+
+    @Override
+    public boolean settledBy(int items) {
+      return items == keys.size();
+    }
+  }
+
+  record RunsOfStays(List<String> keys) implements Question<RunOfStay> {
+    @Override
+    public Topic topic() {
+      return Topic.SUMMARIES;
+    }
+
+    @Override
+    public Class<RunOfStay> itemType() {
+      return RunOfStay.class;
+    }
+
+    @Override
+    public List<PartitionResult<RunOfStay>> askOf(Analysis analysis) {
+      return analysis.runsOfStays(keys);
     }
 
     @Override

@@ -44,13 +44,19 @@ class Replicas {
 
   /** Throws a 503 while a partition that matters is moving, or its replica does not answer. */
   <T> Answer<T> ask(Question<T> question) {
+    Answer<T> answer = askThoseThatAnswer(question);
+    if (!answer.isWhole(partitions)) {
+      throw HttpErrors.notReady();
+    }
+    return answer;
+  }
+
+  /** The answer may lack some partitions. */
+  <T> Answer<T> askThoseThatAnswer(Question<T> question) {
     var answer = new Answer<>(question);
     answer.add(question.askOf(local));
     if (!answer.isWhole(partitions)) {
       others.accept(answer);
-      if (!answer.isWhole(partitions)) {
-        throw HttpErrors.notReady();
-      }
     }
     return answer;
   }

@@ -59,6 +59,10 @@ public final class Analysis {
     return nodes.ask(stage -> keys.stream().flatMap(key -> stage.jobOnNode(key).stream()));
   }
 
+  public List<PartitionResult<RunOfStay>> runsOfStays(List<String> keys) {
+    return jobs.ask(stage -> keys.stream().flatMap(key -> stage.runOf(key).stream()));
+  }
+
   public List<PartitionResult<Run>> uploadedRun(String id) {
     return reports.ask(stage -> stage.run(id).stream());
   }

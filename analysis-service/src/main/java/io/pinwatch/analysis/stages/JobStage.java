@@ -1,5 +1,7 @@
 package io.pinwatch.analysis.stages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pinwatch.analysis.state.WriteBackCache;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.live.job.JobTracker;
@@ -194,6 +196,12 @@ final class JobStage implements Stage {
             record ->
                 task.read(() -> trackers.bytes(record.getStatus().getRunId()))
                     .map(bytes -> TrackedRun.of(record, parse(bytes))));
+  }
+
+  /** Empty unless the stay's job is on this partition. Any thread may ask. */
+  Optional<RunOfStay> runOf(String jobOnNode) {
+    return task.read(() -> runOfJobOnNode.bytes(jobOnNode))
+        .map(runId -> new RunOfStay(jobOnNode, new String(runId, UTF_8)));
   }
 
   private JobTracker parse(byte[] bytes) {

@@ -7,6 +7,7 @@ import io.pinwatch.frame.DecodedFrame;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.live.node.NodeHealth;
+import io.pinwatch.live.node.NodeNeighbours;
 import io.pinwatch.live.node.NodeTracker;
 import io.pinwatch.wire.NodeSummary;
 import java.io.IOException;
@@ -58,13 +59,15 @@ final class NodeStage implements Stage {
     String node = keyOf(frame.frame().getCluster(), frame.frame().getNode());
     NodeTracker tracker = Objects.requireNonNullElseGet(nodes.get(node), NodeTracker::new);
     var summaries = new ArrayList<NodeSummary>();
-    for (JobOnNode jobOnNode : tracker.accept(frame, sampledAt, jobsOnNodes::get, task::isolate)) {
+    List<JobOnNode> changed = tracker.accept(frame, sampledAt, jobsOnNodes::get, task::isolate);
+    var neighbours = new NodeNeighbours(changed);
+    for (JobOnNode jobOnNode : changed) {
       jobsOnNodes.put(jobOnNode.key(), jobOnNode);
       task.isolate(
           jobOnNode.key(),
           () -> {
             if (jobOnNode.isDue()) {
-              summaries.add(report(jobOnNode));
+              summaries.add(report(jobOnNode, neighbours));
             } else {
               pending.add(jobOnNode.key());
             }
@@ -79,8 +82,8 @@ final class NodeStage implements Stage {
     return cluster.length() + "/" + cluster + "/" + node;
   }
 
-  private NodeSummary report(JobOnNode jobOnNode) {
-    NodeSummary summary = summaryOf(jobOnNode);
+  private NodeSummary report(JobOnNode jobOnNode, NodeNeighbours neighbours) {
+    NodeSummary summary = summaryOf(jobOnNode, neighbours);
     task.emit(summary.getJob().getId(), summary.toByteArray(), summary.getSampledAt());
     pending.remove(jobOnNode.key());
     return summary;
@@ -89,12 +92,12 @@ final class NodeStage implements Stage {
   private void reportLate(String key) {
     JobOnNode jobOnNode = jobsOnNodes.get(key);
     if (jobOnNode != null) {
-      report(jobOnNode);
+      report(jobOnNode, new NodeNeighbours(List.of()));
     }
   }
 
-  private NodeSummary summaryOf(JobOnNode jobOnNode) {
-    NodeSummary summary = jobOnNode.summary(thresholds);
+  private NodeSummary summaryOf(JobOnNode jobOnNode, NodeNeighbours neighbours) {
+    NodeSummary summary = jobOnNode.summary(thresholds, neighbours);
     return jobOnNode
         .dueSnapshot()
         .map(due -> summary.toBuilder().setSnapshot(due.setTroubled(isTroubled(summary))).build())

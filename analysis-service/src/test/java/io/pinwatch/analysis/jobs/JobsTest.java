@@ -15,30 +15,41 @@ import io.pinwatch.history.Dimension;
 import io.pinwatch.history.JobPage;
 import io.pinwatch.history.ListedJob;
 import io.pinwatch.history.WasteRow;
+import io.pinwatch.report.html.Download;
+import io.pinwatch.report.html.RunPage;
 import io.pinwatch.report.json.JsonReader;
 import io.pinwatch.report.json.JsonWriter;
 import io.pinwatch.report.read.PackedRuns;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
+import io.pinwatch.run.Moment;
+import io.pinwatch.run.Neighbour;
 import io.pinwatch.run.Node;
+import io.pinwatch.run.Pu;
+import io.pinwatch.run.PuShare;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
 import io.pinwatch.service.access.Viewer;
 import io.pinwatch.service.topics.Parts;
 import io.pinwatch.service.topics.Topic;
 import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.testing.SimulatedThread;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.Scheduler;
 import jakarta.ws.rs.WebApplicationException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -203,6 +214,156 @@ class JobsTest {
 
     assertThat(node.rolling().waitRatio()).isEqualTo(0.5);
     assertThat(node.processes().getFirst().rolling().averageActiveThreads()).isEqualTo(2);
+  }
+
+  @Test
+  void aPageLoadsOnlyTheNodesThatItShows() {
+    playWideJob();
+    var asked = new ArrayList<List<String>>();
+
+    Run page = notingLoads(asked).excerpt("wide", "n17", 1).orElseThrow();
+
+    assertThat(asked).hasSize(3).allMatch(keys -> keys.size() == 1);
+    assertThat(page.nodes())
+        .filteredOn(node -> node.rows() > 0)
+        .extracting(Node::name)
+        .containsExactly("n11", "n17");
+    assertThat(page.nodes())
+        .hasSize(21)
+        .allSatisfy(
+            node -> {
+              assertThat(node.metrics().cpuSeconds()).isEqualTo(4000);
+              assertThat(node.rolling().averageActiveThreads()).isPositive();
+              assertThat("n" + node.processes().getFirst().rank()).isEqualTo(node.name());
+            });
+    assertThat(page.timeline()).extracting(Moment::seconds).containsExactly(1.0, 2.0, 3.0, 4.0);
+    assertThat(page.notes()).anyMatch(note -> note.contains("2 of the 21 nodes"));
+    assertThat(page.notes()).noneMatch(note -> note.contains("ended threads"));
+  }
+
+  @Test
+  void aLargeRunIsWrittenNodeByNode() throws IOException {
+    playWideJob();
+    var asked = new ArrayList<List<String>>();
+    // As one of four runs, it is too large to be held.
+    Run run = notingLoads(asked).run("wide", 4).orElseThrow();
+    asked.clear();
+
+    assertThat(run.nodes().iterator().next().name()).isEqualTo("n10");
+    assertThat(asked).hasSize(1);
+    for (Download file : List.of(Download.PAGE, Download.PUS)) {
+      var streamed = new ByteArrayOutputStream();
+      var held = new ByteArrayOutputStream();
+      file.write(List.of(run), streamed);
+      file.write(List.of(run.withNodes(List.copyOf(run.nodes()))), held);
+      assertThat(Arrays.equals(streamed.toByteArray(), held.toByteArray()))
+          .as(file.name())
+          .isTrue();
+    }
+    assertThat(asked).allMatch(keys -> keys.size() <= 2);
+    assertThat(run.threads().count()).isEqualTo(21_000);
+  }
+
+  @Test
+  void aJobThatWandersOverALargeMachineSaysThatItIsCoarser() {
+    var node = new SimulatedNode("a", 256);
+    var threads = new ArrayList<SimulatedThread>();
+    node.job("j", "ada", 1, 999).threads(256, (thread, _) -> threads.add(thread.runs(1)));
+    for (int second = 1; second <= 129; second++) {
+      for (int index = 0; index < 256; index++) {
+        threads.get(index).on((index + second) % 256);
+      }
+      play(second, second, node);
+      if (second == 64) {
+        assertThat(run("j").notes()).noneMatch(note -> note.contains("coarser"));
+      }
+    }
+
+    Run run = run("j");
+    assertThat(run.notes()).anyMatch(note -> note.contains("coarser"));
+    assertThat(run.nodes().getFirst().rows()).isLessThan(256 * 100);
+    assertThat(run.nodes().getFirst().pus()).extracting(Pu::share).containsOnly(1.0 / 256);
+    assertThat(
+            run.threads().flatMap(thread -> thread.pus().stream()).map(PuShare::share).distinct())
+        .containsExactly(1.0 / 128);
+  }
+
+  @Test
+  void neighboursAreNamedOnlyToThoseWhoMaySeeThem() {
+    SimulatedNode first = node("first").runs("noisy", "bob", 1, 1, 1, 99);
+    SimulatedNode shared = node("shared");
+    shared.job("victim", "ada", 2, 99).thread().pinned(0).runs(0.4, 0.6);
+    shared.job("hers", "ada", 2, 99).thread().pinned(0).runs(0.2);
+    shared.job("noisy", "bob", 2, 99).thread().pinned(0).runs(0.4);
+    shared.job("elsewhere", "eve", 2, 99).thread().pinned(1).runs(1);
+    play(0, 15, first, shared);
+    var hers = new Neighbour("hers", run("hers").job().runId(), "ada", null, null, 0.2);
+
+    assertThat(neighbours(run("victim")))
+        .containsExactly(
+            new Neighbour("noisy", run("noisy").job().runId(), "bob", null, null, 0.4), hers);
+    assertThat(withoutPartitions().run("victim")).contains(run("victim"));
+    assertThat(page("victim")).contains("job noisy of bob", "href=\"/jobs/noisy");
+
+    viewer = new Viewer(false, "ada", Set.of());
+    assertThat(neighbours(run("victim"))).containsExactly(Neighbour.hidden(0.4), hers);
+    assertThat(neighbours(jobs.excerpt("victim", "", 1).orElseThrow()))
+        .containsExactly(Neighbour.hidden(0.4), hers);
+    assertThat(page("victim")).contains("another user").doesNotContain("of bob");
+    assertThat(ids("noisy")).isEmpty();
+    assertThat(JsonWriter.bytes(jobs.search(JobQuery.of("victim", 0, 9))))
+        .asString(UTF_8)
+        .contains("\"neighbours\":[{\"pus\":0.4},{\"job\":\"hers\"")
+        .doesNotContain("noisy", "bob");
+  }
+
+  @Test
+  void aNeighbourThatHasGoneStaysNamed() {
+    SimulatedNode node = node("a");
+    node.job("victim", "ada", 1, 99).thread().pinned(0).runs(0.5, 0.5);
+    node.job("early", "bob", 1, 15).thread().pinned(0).runs(0.5);
+    node.job("late", "eve", 15, 99).thread().pinned(0).runs(0.5);
+    play(0, 40, node);
+
+    assertThat(neighbours(run("victim")))
+        .extracting(Neighbour::job)
+        .containsExactlyInAnyOrder("early", "late");
+  }
+
+  private static List<Neighbour> neighbours(Run run) {
+    return run.findings().stream().flatMap(finding -> finding.neighbours().stream()).toList();
+  }
+
+  private String page(String id) {
+    return new String(new RunPage(List.of(run(id)), "job=" + id, null).bytes(), UTF_8);
+  }
+
+  /** On 21 nodes of 1,000 threads, of which those on n11 wait. */
+  private void playWideJob() {
+    var nodes = new ArrayList<SimulatedNode>();
+    for (int number = 10; number <= 30; number++) {
+      double waits = number == 11 ? 0.125 : 0;
+      nodes.add(new SimulatedNode("n" + number, 1000));
+      nodes
+          .getLast()
+          .job("wide", "ada", 1, 99)
+          .process(100, 1, "solver", number)
+          .threads(1000, (thread, index) -> thread.pinned(index).runs(1, waits));
+    }
+    play(1, 5, nodes.toArray(SimulatedNode[]::new));
+  }
+
+  /** A replica without partitions, which notes the stays that it asks the other for. */
+  private Jobs notingLoads(List<List<String>> asked) {
+    var idle = new Analysis(Thresholds.DEFAULTS, LOST_AFTER, new SimpleMeterRegistry());
+    Consumer<Answer<?>> other =
+        answer -> {
+          if (answer.question() instanceof Question.JobsOnNodes load) {
+            asked.add(load.keys());
+          }
+          answerOverTheWire(answer);
+        };
+    return jobsOn(new Replicas(idle, other, _ -> 1));
   }
 
   @Test

@@ -58,6 +58,15 @@ public final class Cluster {
     return new Cluster(nodes, threads, seconds, schedule);
   }
 
+  /** One roaming job on so many nodes, and on one more a pinned job that goes wrong at the end. */
+  public static Cluster ofWideJob(int nodes, int threads, int seconds) {
+    var schedule = new Schedule(nodes + 1, seconds);
+    schedule.exclusive(Habit.ROAMING, nodes);
+    schedule.exclusive(Habit.PINNED, 1);
+    schedule.breakSome(1, seconds - JobPlan.FAULT_SECONDS);
+    return new Cluster(nodes + 1, threads, seconds, schedule);
+  }
+
   /** Shared nodes only, whose jobs have eight threads and live between so many seconds. */
   public static Cluster ofSmallJobs(int nodes, int seconds, int shortest, int longest) {
     var schedule = new Schedule(nodes, seconds);

@@ -26,7 +26,9 @@ public record JobPlan(
     PINNED(0),
     WANDERING(0.5),
     /** Moves often enough for a finding, even on two cores, where half its moves change none. */
-    RESTLESS(20);
+    RESTLESS(20),
+    /** Every thread works, and visits every PU of its node in turn. */
+    ROAMING(6);
 
     final double movesPerSecond;
 
@@ -45,7 +47,7 @@ public record JobPlan(
 
   /** Whether any finding about it would be a false alarm. */
   public boolean isHealthy() {
-    return !hasFault() && habit != Habit.RESTLESS;
+    return !hasFault() && (habit == Habit.PINNED || habit == Habit.WANDERING);
   }
 
   boolean livesIn(int second) {

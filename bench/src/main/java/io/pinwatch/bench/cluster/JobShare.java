@@ -4,6 +4,7 @@ import io.pinwatch.frame.LongTable;
 import io.pinwatch.frame.ThreadColumn;
 import io.pinwatch.frame.ThreadRows;
 import io.pinwatch.run.ThreadCounter;
+import io.pinwatch.topology.Distance;
 import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobSample;
@@ -17,6 +18,7 @@ final class JobShare {
       List.of("gmx_mpi", "vasp_std", "lmp", "wrf.exe", "python3", "simpleFoam", "pw.x");
   private static final String HELPER = "async-progress";
   private static final int USERS = 200;
+  private static final int ROAMING_STRIDE = 37;
 
   final JobPlan job;
   private final Hardware hardware;
@@ -31,7 +33,7 @@ final class JobShare {
     this.job = job;
     this.hardware = hardware;
     seed = Noise.seed(job.number(), node);
-    workers = hardware.pusPerSlot - hardware.pusPerSlot / 16;
+    workers = hardware.pusPerSlot - (roams() ? 0 : hardware.pusPerSlot / 16);
     since = (uptime + Math.round(job.born() * 1000)) / 10 * 10;
     program = PROGRAMS.get(job.number() % PROGRAMS.size());
     header = header(node);
@@ -72,6 +74,10 @@ final class JobShare {
     return sample.setAllocation(allocation.toString()).build();
   }
 
+  private boolean roams() {
+    return job.habit() == JobPlan.Habit.ROAMING;
+  }
+
   int threads() {
     return job.slots() * hardware.pusPerSlot;
   }
@@ -99,10 +105,10 @@ final class JobShare {
       int index = row % hardware.pusPerSlot;
       int slot = job.firstSlot() + rank;
       ThreadReading now = counters(row, second);
-      int pu = hardware.pu(slot, now.place());
+      int pu = roams() ? roamedTo(row, second, 0) : hardware.pu(slot, now.place());
       boolean pinned = index < workers && job.habit() == JobPlan.Habit.PINNED;
-      rows.add(
-          index < workers ? program : HELPER, pinned ? PuSet.only(pu) : hardware.mask(slot), pu);
+      PuSet wide = roams() ? hardware.topology.online() : hardware.mask(slot);
+      rows.add(index < workers ? program : HELPER, pinned ? PuSet.only(pu) : wide, pu);
       table.set(row, ThreadColumn.PROCESS, rank);
       table.set(row, ThreadColumn.TID, tid(rank, index));
       table.set(row, ThreadColumn.START, since);
@@ -115,7 +121,9 @@ final class JobShare {
           ThreadColumn.LONGEST_STAY,
           now.migrations() == 0 ? life : Math.min(life, 1000 + Noise.below(9000, seed, row)));
       cpu += now.cpu();
-      if (!pinned && index < workers && job.livesIn(second - 1)) {
+      if (roams()) {
+        traceRoaming(switches, row, second);
+      } else if (!pinned && index < workers && job.livesIn(second - 1)) {
         trace(switches, row, slot, counters(row, second - 1), now);
       }
     }
@@ -124,6 +132,23 @@ final class JobShare {
         .setThreads(rows.encode())
         .setSwitches(switches)
         .build();
+  }
+
+  /** Its PU so many moves before a second ends. A prime stride reaches every PU. */
+  private int roamedTo(int row, int second, int movesBefore) {
+    int moves = (int) job.habit().movesPerSecond * (second + 1) - movesBefore;
+    return (row + ROAMING_STRIDE * moves) % hardware.pus;
+  }
+
+  private void traceRoaming(Switches.Builder switches, int row, int second) {
+    int moves = (int) job.habit().movesPerSecond;
+    for (int move = 0; move < moves; move++) {
+      switches
+          .addSplitThread(row)
+          .addSplitPu(roamedTo(row, second, move))
+          .addSplitMicros(1 + Noise.below(2_000_000 / moves, seed + row, moves * second + move));
+    }
+    switches.addMoveThread(row).addMoveDistance(Distance.CORE.index()).addMoveCount(moves);
   }
 
   private void trace(

@@ -102,6 +102,7 @@ final class FindingLifecycle {
         closed.set(
             i,
             plusLoss(finding, other, 1)
+                .plusNeighbours(other)
                 .withOpenedSeconds(
                     Math.min(
                         Objects.requireNonNull(other.openedSeconds()),
@@ -130,7 +131,8 @@ final class FindingLifecycle {
     opened().forEach(tracked -> open.put(tracked.finding.cause(), shown(tracked)));
     var over = new ArrayList<>(closed);
     for (Finding finding : past) {
-      if (open.computeIfPresent(finding.cause(), (_, still) -> plusLoss(still, finding, 1))
+      if (open.computeIfPresent(
+              finding.cause(), (_, still) -> plusLoss(still, finding, 1).plusNeighbours(finding))
           == null) {
         merge(finding, over);
       }
@@ -189,6 +191,7 @@ final class FindingLifecycle {
                 : null;
     tracked.finding =
         plusLoss(plusLoss(withoutLoss(told), before, 1), recent, seen / recentSpan)
+            .plusNeighbours(before)
             .withOpenedSeconds(opened);
   }
 

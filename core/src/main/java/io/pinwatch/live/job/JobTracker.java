@@ -5,6 +5,7 @@ import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Details;
 import io.pinwatch.frame.StateCoding;
+import io.pinwatch.live.node.Timeline;
 import io.pinwatch.measure.SumMerger;
 import io.pinwatch.run.Cause;
 import io.pinwatch.run.Finding;
@@ -52,6 +53,9 @@ public final class JobTracker {
    */
   private final Map<String, FindingLifecycle> lateFindings = new TreeMap<>();
 
+  /** For a page that does not load every node's own timeline. Late frames do not fill it in. */
+  private final Timeline timeline = new Timeline();
+
   private double judgedAt = Double.NEGATIVE_INFINITY;
 
   public JobTracker(Thresholds limits) {
@@ -97,12 +101,21 @@ public final class JobTracker {
     List<NodeSummary> heard = heard();
     // A node that is not heard may be the one at work.
     boolean complete = heard.size() == jobNodes.running();
-    advance(
-        lifecycle,
-        now,
-        heard,
-        NodeSummary::getNow,
-        finding -> complete || finding.kind() != Kind.IDLE_ALLOCATION);
+    ActivitySums window =
+        advance(
+            lifecycle,
+            now,
+            heard,
+            NodeSummary::getNow,
+            finding -> complete || finding.kind() != Kind.IDLE_ALLOCATION);
+    if (jobNodes.size() > 1) {
+      timeline.add(
+          WindowSummary.newBuilder()
+              .setAge(Math.round(now * 1000))
+              .setWindow(window)
+              .setRecent(window)
+              .build());
+    }
   }
 
   private void lookBack(JobNodes.Part part) {
@@ -121,7 +134,8 @@ public final class JobTracker {
     }
   }
 
-  private void advance(
+  /** Returns the sum of the nodes' windows. */
+  private ActivitySums advance(
       FindingLifecycle target,
       double time,
       List<NodeSummary> nodes,
@@ -129,9 +143,10 @@ public final class JobTracker {
       Predicate<Finding> knowable) {
     List<String> names = nodes.stream().map(NodeSummary::getNode).toList();
     List<ActivitySums> windows = nodes.stream().map(verdict).map(WindowSummary::getWindow).toList();
+    ActivitySums window = SumMerger.ofWindows(windows);
     // A window cannot tell a late start.
     List<Finding> found =
-        Rules.onJob(SumMerger.ofWindows(windows), windows, names, List.of(), limits).stream()
+        Rules.onJob(window, windows, names, List.of(), limits).stream()
             .filter(finding -> finding.cause() != Cause.LATE_START && knowable.test(finding))
             .toList();
     if (!found.isEmpty() || !target.isEmpty()) {
@@ -144,6 +159,7 @@ public final class JobTracker {
           Rules.onJob(recent, recents, names, List.of(), limits),
           recent.getWall());
     }
+    return window;
   }
 
   private void finish() {
@@ -222,6 +238,11 @@ public final class JobTracker {
     return status.build();
   }
 
+  /** Of all nodes together, on the job's clock. Empty while it has had one stay on a node. */
+  public Timeline timeline() {
+    return timeline;
+  }
+
   public JobNodes nodes() {
     return jobNodes;
   }
@@ -229,6 +250,9 @@ public final class JobTracker {
   public byte[] toBytes() {
     var state = JobState.newBuilder().setJudgedAt(judgedAt).setLifecycle(lifecycle.save());
     jobNodes.save(state);
+    if (!timeline.isEmpty()) {
+      state.setTimeline(timeline.save());
+    }
     lateFindings.forEach((node, past) -> state.putLateFindings(node, past.save()));
     return StateCoding.toBytes(state.build());
   }
@@ -237,6 +261,9 @@ public final class JobTracker {
     JobState state = StateCoding.parse(bytes, JobState.parser());
     var tracker = new JobTracker(limits);
     tracker.jobNodes.restore(state);
+    if (state.hasTimeline()) {
+      tracker.timeline.restore(state.getTimeline());
+    }
     tracker.judgedAt = state.getJudgedAt();
     tracker.lifecycle.restore(state.getLifecycle());
     state

@@ -1,7 +1,11 @@
 package io.pinwatch.live.node;
 
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.run.Neighbour;
+import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.WindowSummary;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,12 +48,18 @@ final class Backfill {
     }
   }
 
+  /** The window of the late frames; null if there are none. */
+  @Nullable Intervals window() {
+    return replay == null ? null : replay.window.toJudge();
+  }
+
   /** What the frame that came last has shown of the past, if anything. */
-  @Nullable WindowSummary judge(Thresholds limits) {
+  @Nullable WindowSummary judge(
+      Thresholds limits, BiFunction<Intervals, PuSet, List<Neighbour>> neighbours) {
     boolean wanted = news;
     news = false;
     return wanted && replay != null
-        ? new UsageEvaluator(replay).judge(SummaryThrottle.FRAME_MILLIS, limits)
+        ? new UsageEvaluator(replay, neighbours).judge(SummaryThrottle.FRAME_MILLIS, limits)
         : null;
   }
 }

@@ -1,6 +1,8 @@
 package io.pinwatch.live.node;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.cursors.IntLongCursor;
 import io.pinwatch.frame.CounterColumns;
 import io.pinwatch.regions.RegionSpan;
 import io.pinwatch.run.ThreadCounter;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** What a job did on a node between two frames. Its ends are milliseconds on the node's clock. */
 final class Interval {
   private static final int[] NONE = {};
+  private static final int PUS_FOR_A_THREAD = 8;
+  private static final int SPARE_PU_TIMES = 1024;
 
   final long from;
   final long to;
@@ -35,7 +39,10 @@ final class Interval {
 
   private final long[] sums = new long[ThreadCounter.ALL.size()];
 
-  /** Three numbers for each entry: a row, a PU, and the microseconds that it ran there. */
+  /**
+   * Three numbers for each entry: a row, a PU, and the microseconds that it ran there. The row is
+   * -1 for a sum of several threads' short stays.
+   */
   private final IntArrayList puTimes;
 
   /**
@@ -89,6 +96,26 @@ final class Interval {
     puTimes.add(capped(micros));
   }
 
+  /** If its threads have visited very many PUs, keeps their short stays only as a sum by PU. */
+  void boundPuTimes() {
+    if (puTimes.size() / 3 <= PUS_FOR_A_THREAD * rows.size() + SPARE_PU_TIMES) {
+      return;
+    }
+    var shortStays = new IntLongHashMap();
+    int[] entries = puTimes.toArray();
+    puTimes.release();
+    for (int i = 0; i < entries.length; i += 3) {
+      if (entries[i + 2] >= (to - from) * 1000 / PUS_FOR_A_THREAD) {
+        puTimes.add(entries, i, 3);
+      } else {
+        shortStays.addTo(entries[i + 1], entries[i + 2]);
+      }
+    }
+    for (IntLongCursor each : shortStays) {
+      addPuTime(-1, each.key, each.value);
+    }
+  }
+
   private static int capped(long value) {
     return (int) Math.min(value, Integer.MAX_VALUE);
   }
@@ -114,7 +141,7 @@ final class Interval {
       rows.buffer[i] = moved[rows.buffer[i]];
     }
     for (int i = 0; i < puTimes.size(); i += 3) {
-      puTimes.buffer[i] = moved[puTimes.buffer[i]];
+      puTimes.buffer[i] = puTimes.buffer[i] < 0 ? -1 : moved[puTimes.buffer[i]];
     }
   }
 }

@@ -4,11 +4,14 @@ import io.pinwatch.frame.CounterColumns;
 import io.pinwatch.measure.NodeLoad;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.regions.RegionSpan;
+import io.pinwatch.run.Neighbour;
+import io.pinwatch.topology.PuSet;
 import io.pinwatch.topology.Topology;
 import io.pinwatch.wire.Quota;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** One or more intervals that follow each other, and their sums. */
@@ -57,7 +60,10 @@ record Intervals(List<Interval> all) {
     return totals.usage(rows, from(), rises(totals.table().size()));
   }
 
-  NodeLoad load(Topology topology, Map<Integer, Long> memoryBytes) {
+  NodeLoad load(
+      Topology topology,
+      Map<Integer, Long> memoryBytes,
+      Function<PuSet, List<Neighbour>> neighbours) {
     double[] own = new double[topology.pus().getLast().pu() + 1];
     var quotas = new HashMap<String, Quota>();
     for (Interval interval : all) {
@@ -76,7 +82,8 @@ record Intervals(List<Interval> all) {
         this::busy,
         unseen() / 1000.0,
         quotas.values(),
-        memoryBytes);
+        memoryBytes,
+        neighbours);
   }
 
   private double busy(int pu) {

@@ -1,20 +1,29 @@
 package io.pinwatch.live.node;
 
+import com.carrotsearch.hppc.IntArrayList;
 import io.pinwatch.findings.Thresholds;
+import io.pinwatch.frame.DeltaCoding;
 import io.pinwatch.frame.StateCoding;
+import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.Team;
 import io.pinwatch.measure.ThreadGroups;
+import io.pinwatch.run.Neighbour;
+import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.Frame;
+import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobOnNodeState;
 import io.pinwatch.wire.JobSample;
 import io.pinwatch.wire.NodeSummary;
 import io.pinwatch.wire.Snapshot;
 import io.pinwatch.wire.WindowSummary;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** A job's unbroken stay on one node, with its threads. */
 public final class JobOnNode {
@@ -52,6 +61,27 @@ public final class JobOnNode {
 
   public Timeline timeline() {
     return timeline;
+  }
+
+  /** The threads that it lists one by one. */
+  public int listedThreads() {
+    return jobUsage.totals.table().size();
+  }
+
+  /** Whether its threads have visited more PUs than it lists. */
+  public boolean hasCoarsePuTimes() {
+    return jobUsage.totals.placed().isCoarse();
+  }
+
+  JobIdentity identity() {
+    return jobUsage.job.getIdentity();
+  }
+
+  /** Those of its rolling window, and those of late frames. No two overlap. */
+  Stream<Interval> intervals() {
+    return Stream.concat(
+            Stream.ofNullable(jobUsage.window.toJudge()), Stream.ofNullable(backfill.window()))
+        .flatMap(window -> window.all().stream());
   }
 
   /** The frame of its newest sample, without the jobs. Its uptime is -1 before the first. */
@@ -99,9 +129,16 @@ public final class JobOnNode {
     return window == null || throttle.isDue(jobUsage.age(), window);
   }
 
-  /** Measures and judges it, which also adds to its timeline. */
+  /** Measures and judges it, and names no neighbours. */
   public NodeSummary summary(Thresholds limits) {
-    var evaluator = new UsageEvaluator(jobUsage);
+    return summary(limits, new NodeNeighbours(List.of()));
+  }
+
+  /** Measures and judges it, which also adds to its timeline. */
+  public NodeSummary summary(Thresholds limits, NodeNeighbours others) {
+    BiFunction<Intervals, PuSet, List<Neighbour>> neighbours =
+        (window, pus) -> others.of(key, window, pus);
+    var evaluator = new UsageEvaluator(jobUsage, neighbours);
     ThreadGroups whole = evaluator.whole();
     Team main = whole.mainTeam();
     var summary =
@@ -124,18 +161,33 @@ public final class JobOnNode {
     if (jobUsage.job.hasDetails()) {
       summary.setDetails(jobUsage.job.getDetails());
     }
+    addRanks(whole.activity().processes(), summary);
     WindowSummary now = evaluator.judge(throttle.recent(jobUsage.age()), limits);
     throttle.reported(jobUsage.age(), now, limits);
     if (now != null) {
       summary.setNow(now);
       timeline.add(now);
     }
-    WindowSummary past = backfill.judge(limits);
+    WindowSummary past = backfill.judge(limits, neighbours);
     if (past != null) {
       summary.setPast(past);
       timeline.add(past);
     }
     return summary.build();
+  }
+
+  private static void addRanks(List<ProcessInfo> processes, NodeSummary.Builder summary) {
+    var ranks = new IntArrayList(processes.size());
+    for (ProcessInfo process : processes) {
+      Integer rank = process.rank();
+      if (rank != null && (ranks.isEmpty() || ranks.get(ranks.size() - 1) != rank)) {
+        ranks.add(rank);
+      }
+    }
+    if (!ranks.isEmpty()) {
+      Arrays.sort(ranks.buffer, 0, ranks.size());
+      summary.setRankCount(ranks.size()).setRanks(DeltaCoding.encode(ranks.size(), ranks::get));
+    }
   }
 
   /** Where its threads ran over the last few seconds. Empty until as many more have passed. */

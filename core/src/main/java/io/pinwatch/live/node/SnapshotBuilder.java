@@ -132,8 +132,8 @@ final class SnapshotBuilder {
     for (Interval interval : intervals) {
       interval.forEachPuTime(
           (row, pu, micros) -> {
-            if (listed[row] >= 0) {
-              times.add(listed[row], pu, micros);
+            if (row >= 0 && listed[row] >= 0) {
+              times.addExactly(listed[row], pu, micros);
             }
           });
     }

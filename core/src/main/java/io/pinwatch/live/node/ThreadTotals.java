@@ -108,7 +108,7 @@ public final class ThreadTotals {
   }
 
   /** CPU time from between two frames, which tell where it was spent. */
-  PuTimes placed() {
+  public PuTimes placed() {
     return placed;
   }
 
@@ -121,7 +121,8 @@ public final class ThreadTotals {
   public void forEachPuTime(PuTimes.Visitor visitor) {
     long[] unplaced = new long[table.size()];
     long[] guesses = new long[table.size()];
-    Arrays.setAll(unplaced, row -> counters.get(row, ThreadCounter.CPU));
+    Arrays.setAll(
+        unplaced, row -> counters.get(row, ThreadCounter.CPU) - placed.unlistedOfThread(row));
     placed.forEach((row, _, micros) -> unplaced[row] -= micros);
     guessed.forEach((row, _, micros) -> guesses[row] += micros);
     placed.forEach(visitor);

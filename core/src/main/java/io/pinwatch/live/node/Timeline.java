@@ -61,11 +61,15 @@ public final class Timeline {
     return spacing;
   }
 
+  public boolean isEmpty() {
+    return points.isEmpty();
+  }
+
   public DoubleStream times() {
     return points.stream().mapToDouble(point -> point[SECONDS]);
   }
 
-  void add(WindowSummary verdict) {
+  public void add(WindowSummary verdict) {
     double seconds = verdict.getAge() / 1000.0;
     // Once its last thread has ended, a job is only waiting to be declared over.
     if (verdict.getRecent().getThreads() == 0 || nearest(seconds, spacing) != null) {
@@ -172,7 +176,7 @@ public final class Timeline {
         .build();
   }
 
-  TimelineState save() {
+  public TimelineState save() {
     var state =
         TimelineState.newBuilder().setSpacing(spacing).setMorePerPoint(VALUES - FIRST_VALUES);
     for (float[] point : points) {
@@ -186,7 +190,7 @@ public final class Timeline {
     return state.build();
   }
 
-  void restore(TimelineState state) {
+  public void restore(TimelineState state) {
     spacing = state.getSpacing();
     int more = state.getMorePerPoint();
     for (int index = 0; index < state.getValuesCount() / FIRST_VALUES; index++) {

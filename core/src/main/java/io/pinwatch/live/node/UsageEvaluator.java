@@ -12,6 +12,8 @@ import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
 import io.pinwatch.regions.RegionSpan;
 import io.pinwatch.regions.RegionTotals;
+import io.pinwatch.run.Neighbour;
+import io.pinwatch.topology.PuSet;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobSample;
@@ -22,6 +24,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +37,15 @@ public final class UsageEvaluator {
   private final JobUsage jobUsage;
   private final ThreadTotals totals;
 
+  private final BiFunction<Intervals, PuSet, List<Neighbour>> neighbours;
+
   UsageEvaluator(JobUsage jobUsage) {
+    this(jobUsage, (_, _) -> List.of());
+  }
+
+  UsageEvaluator(JobUsage jobUsage, BiFunction<Intervals, PuSet, List<Neighbour>> neighbours) {
     this.jobUsage = jobUsage;
+    this.neighbours = neighbours;
     this.totals = jobUsage.totals;
   }
 
@@ -49,7 +59,7 @@ public final class UsageEvaluator {
     return groups(
         usage,
         end,
-        new NodeLoad(_ -> 0, _ -> 0, unseen, List.of(), Map.of()),
+        new NodeLoad(_ -> 0, _ -> 0, unseen, List.of(), Map.of(), _ -> List.of()),
         jobUsage.regions.whole());
   }
 
@@ -147,7 +157,10 @@ public final class UsageEvaluator {
     return groups(
         intervals.usage(totals, totals.livingFrom(intervals.from())),
         intervals.seconds(),
-        intervals.load(jobUsage.allocation().topology(), jobUsage.job.getMemoryBytesMap()),
+        intervals.load(
+            jobUsage.allocation().topology(),
+            jobUsage.job.getMemoryBytesMap(),
+            pus -> neighbours.apply(intervals, pus)),
         regions);
   }
 

@@ -36,6 +36,9 @@ public final class Window {
     if (restored) {
       clear();
     }
+    if (!intervals.isEmpty()) {
+      intervals.getLast().boundPuTimes();
+    }
     intervals.add(interval);
     setLength(length);
   }

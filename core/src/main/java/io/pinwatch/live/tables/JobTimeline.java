@@ -1,7 +1,7 @@
 package io.pinwatch.live.tables;
 
 import io.pinwatch.live.job.JobNodes;
-import io.pinwatch.live.node.JobOnNode;
+import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.Timeline;
 import io.pinwatch.live.node.Window;
 import io.pinwatch.measure.MetricsCalculator;
@@ -12,6 +12,7 @@ import io.pinwatch.run.Moment;
 import io.pinwatch.wire.ActivitySums;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
@@ -37,16 +38,24 @@ final class JobTimeline {
 
   private JobTimeline() {}
 
-  static List<Moment> of(List<JobOnNode> jobsOnNodes, JobNodes jobNodes) {
+  /** From the timelines of all its stays, by their keys. */
+  static List<Moment> of(Map<String, Timeline> timelines, JobNodes jobNodes) {
     double start = jobNodes.start();
-    List<Lane> lanes =
-        jobsOnNodes.stream()
-            .map(
-                jobOnNode -> {
-                  JobNodes.Part part = jobNodes.partOf(jobOnNode.key());
-                  return new Lane(jobOnNode.timeline(), part.offset() - start, part.time() - start);
-                })
-            .toList();
+    var lanes = new ArrayList<Lane>();
+    timelines.forEach(
+        (key, timeline) -> {
+          JobNodes.Part part = jobNodes.partOf(key);
+          lanes.add(new Lane(timeline, part.offset() - start, part.time() - start));
+        });
+    return of(lanes);
+  }
+
+  /** From the one that the job stage keeps. */
+  static List<Moment> of(JobTracker job) {
+    return of(List.of(new Lane(job.timeline(), -job.nodes().start(), Double.POSITIVE_INFINITY)));
+  }
+
+  private static List<Moment> of(List<Lane> lanes) {
     double[] times = lanes.stream().flatMapToDouble(Lane::times).sorted().toArray();
     var moments = new ArrayList<Moment>();
     if (times.length > 0) {

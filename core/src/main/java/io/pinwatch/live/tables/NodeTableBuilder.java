@@ -28,7 +28,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a job-on-node's threads out as the {@link Node} of a run. */
+/** Lays out a job's threads on one node as the {@link Node} of a run. */
 final class NodeTableBuilder {
   private final ThreadTotals totals;
   private final ThreadGroups whole;
@@ -57,6 +57,7 @@ final class NodeTableBuilder {
           threadPus.get(row).merge(pu, millis, Double::sum);
           nodePus.addTo(pu, millis);
         });
+    totals.placed().forEachUnlisted((_, pu, micros) -> nodePus.addTo(pu, micros / 1000.0));
   }
 
   private Node toNode(String name, String pod, Metrics metrics) {
@@ -97,12 +98,12 @@ final class NodeTableBuilder {
   }
 
   private ProcessRun process(ThreadGroups groups, @Nullable ThreadGroups rollingGroups) {
-    ProcessInfo member = groups.activity().processOf(groups.threads()[0]);
+    ProcessInfo process = groups.activity().processOf(groups.threads()[0]);
     var calculator = new SumCalculator(groups);
     return new ProcessRun(
-        member.pid(),
-        member.rank(),
-        member.name(),
+        process.pid(),
+        process.rank(),
+        process.name(),
         MetricsCalculator.of(calculator.ofProcess()),
         rollingGroups == null
             ? null
@@ -113,7 +114,9 @@ final class NodeTableBuilder {
   private ThreadRun thread(int row, SumCalculator process) {
     ThreadUsage usage = whole.usage();
     PuSet mask = usage.mask[row];
-    double placed = threadPus.get(row).values().stream().mapToDouble(Double::doubleValue).sum();
+    double placed =
+        threadPus.get(row).values().stream().mapToDouble(Double::doubleValue).sum()
+            + totals.placed().unlistedOfThread(row) / 1000.0;
     var shares = new ArrayList<PuShare>();
     threadPus.get(row).forEach((pu, millis) -> shares.add(new PuShare(pu, millis / placed)));
     return new ThreadRun(

@@ -1,166 +1,190 @@
 package io.pinwatch.live.tables;
 
-import io.pinwatch.frame.Frames;
-import io.pinwatch.live.job.JobNodes;
 import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.live.job.JobTracker;
 import io.pinwatch.live.node.JobOnNode;
-import io.pinwatch.measure.MetricsCalculator;
+import io.pinwatch.live.node.Timeline;
 import io.pinwatch.regions.RegionRows;
 import io.pinwatch.run.Configuration;
-import io.pinwatch.run.CoreTime;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Node;
-import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Placement;
 import io.pinwatch.run.Run;
-import io.pinwatch.wire.ActivitySums;
-import io.pinwatch.wire.Coverage;
 import io.pinwatch.wire.Fraction;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.NodeSummary;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Puts a live job's status and its threads together as a {@link Run}. */
+/**
+ * Puts a live job's status and its threads together as a {@link Run}. It loads the threads node by
+ * node, and only as far as they are asked for. It serves one answer.
+ */
 public final class RunAssembler {
   private static final double EXACT = 0.99;
-  private static final double MOST_UNSPLIT = 0.25;
-  private static final int NAMED_NODES = 5;
+
   // The kernel counts a process's CPU time in ticks, which the trace cannot match more closely.
   private static final double TICK_SLACK_SECONDS = 0.02;
 
-  private RunAssembler() {}
+  /** A stay's timeline takes up to 25 kB. */
+  private static final int MOST_TIMELINES = 1000;
+
+  /** What a wandering thread takes in memory, in the rows of {@link Node#rows()}. */
+  private static final int ROWS_FOR_A_THREAD = 20;
+
+  private final JobStatus status;
+  private final JobTracker job;
+  private final StayLoader loader;
+  private final Set<String> silent;
+  private final Set<String> unloaded;
+  private final String firstStay;
+  private final boolean keepsTimelines;
+
+  private final Map<String, Timeline> timelines = new LinkedHashMap<>();
+  private @Nullable Map<String, String> environment;
+  private int listedThreads;
+  private boolean coarsePuTimes;
+  private boolean expiredNodes;
 
   /**
-   * The job with its threads.
+   * Loads nothing yet.
    *
+   * @param stays gives the stays with these keys that are still kept, in any order
    * @param now epoch milliseconds, to tell which nodes are silent
    */
-  public static Run of(JobTracker job, String id, List<JobOnNode> stored, long now) {
-    return of(job.status(id), job.nodes(), stored, now);
+  public RunAssembler(
+      JobStatus latest, JobTracker job, Function<List<String>, List<JobOnNode>> stays, long now) {
+    this.status = JobStatuses.asOf(latest, now);
+    this.job = job;
+    this.loader = new StayLoader(job, stays);
+    this.silent = job.nodes().silentNodes(Math.max(now, status.getSampledAt()));
+    this.unloaded = new HashSet<>(loader.nodeNames());
+    Set<String> keys = job.jobOnNodeKeys();
+    this.firstStay = keys.iterator().next();
+    this.keepsTimelines = keys.size() <= MOST_TIMELINES || job.timeline().isEmpty();
   }
 
-  public static Run of(JobStatus latest, JobNodes jobNodes, List<JobOnNode> stored, long now) {
-    JobStatus status = JobStatuses.asOf(latest, now);
-    List<JobOnNode> jobsOnNodes = stored.stream().filter(each -> jobNodes.has(each.key())).toList();
-    Set<String> silent = jobNodes.silentNodes(Math.max(now, status.getSampledAt()));
+  /** A job whose stays are all in memory. */
+  public static Run of(JobTracker job, String id, List<JobOnNode> stored, long now) {
+    return new RunAssembler(job.status(id), job, _ -> stored, now).whole(Long.MAX_VALUE);
+  }
+
+  /** The run with all its threads. If they have more rows than these, its nodes are lazy. */
+  public Run whole(long mostRows) {
+    var nodes = new ArrayList<Node>();
+    long rows = 0;
+    int count = 0;
+    for (Iterator<List<JobOnNode>> each = noting(loader.nodeNames()).iterator(); each.hasNext(); ) {
+      List<JobOnNode> stays = each.next();
+      count += byBoot(stays).size();
+      if (rows <= mostRows) {
+        List<Node> more = tables(stays, silent);
+        nodes.addAll(more);
+        rows += LazyNodes.rowsHeld(more);
+      }
+    }
+    return withNodes(nodes.size() == count ? nodes : lazily(loader, silent, count));
+  }
+
+  /** Static, so that a long download does not hold the job's summaries and timelines. */
+  private static LazyNodes lazily(StayLoader loader, Set<String> silent, int count) {
+    return new LazyNodes(
+        count,
+        (long) ROWS_FOR_A_THREAD * loader.mostThreadsAtOnce(),
+        () ->
+            loader
+                .load(loader.nodeNames())
+                .flatMap(stays -> tables(stays, silent).stream())
+                .iterator());
+  }
+
+  /** Every node with its measures and ranks, which loads none. */
+  public List<Node> outlines() {
+    return NodeOutlines.of(job.nodes(), silent);
+  }
+
+  /** For each of these names in turn, the node with its threads: one for each boot that is kept. */
+  public Iterator<List<Node>> load(List<String> names) {
+    return noting(names).map(stays -> tables(stays, silent)).iterator();
+  }
+
+  /** The run with these nodes. Its notes tell of those that have been loaded. */
+  public Run withNodes(List<Node> nodes) {
     Fraction traced = status.getWhole().getTraced();
     boolean exact =
         traced.getPart() > 0 && traced.getPart() + TICK_SLACK_SECONDS >= EXACT * traced.getWhole();
-    List<Node> nodes =
-        jobsOnNodes.stream()
-            .collect(
-                Collectors.groupingBy(JobOnNode::boot, LinkedHashMap::new, Collectors.toList()))
-            .values()
-            .stream()
-            .map(ofBoot -> NodeTableBuilder.of(JobOnNode.joined(ofBoot), silent))
-            .sorted(Comparator.comparing(Node::name))
-            .toList();
-    Map<String, String> environment =
-        jobsOnNodes.isEmpty() ? Map.of() : new TreeMap<>(jobsOnNodes.getFirst().environment());
+    List<NodeSummary> summaries = job.nodes().summaries().toList();
+    int unloadedThreads =
+        summaries.stream()
+            .filter(summary -> unloaded.contains(summary.getNode()))
+            .mapToInt(summary -> summary.getWhole().getThreads())
+            .sum();
+    var gaps =
+        new RunNotes.Gaps(
+            status.getWhole().getThreads() - listedThreads - unloadedThreads,
+            coarsePuTimes,
+            expiredNodes);
     return new Run(
         status.getId(),
         JobStatuses.job(status),
         exact ? Placement.EXACT : Placement.SAMPLED,
-        notes(status, jobNodes.summaries().toList(), nodes, silent, exact),
-        new Configuration(JobStatuses.program(status), null, null, environment),
+        RunNotes.of(status, summaries, gaps, silent, exact),
+        new Configuration(
+            JobStatuses.program(status),
+            null,
+            null,
+            environment == null ? Map.of() : new TreeMap<>(environment)),
         JobStatuses.metrics(status),
         JobStatuses.rolling(status),
         nodes,
         RegionRows.of(status.getWhole().getRegions(), status.getWhole().getWall()),
         Finding.allOf(status.getFindingsList()),
-        JobTimeline.of(jobsOnNodes, jobNodes));
+        keepsTimelines && unloaded.isEmpty()
+            ? JobTimeline.of(timelines, job.nodes())
+            : JobTimeline.of(job));
   }
 
-  /** Threads that spin look busy, so a parallel job with no samples is not called healthy. */
-  private static Optional<String> usefulTimeNote(JobStatus status, List<NodeSummary> summaries) {
-    ActivitySums whole = status.getWhole();
-    CoreTime time = CoreTime.of(JobStatuses.metrics(status));
-    if (time == null
-        || time.unsplit() <= MOST_UNSPLIT * (time.granted() - time.idle() - time.queueing())) {
-      return Optional.empty();
-    }
-    boolean parallel =
-        MetricsCalculator.mainPeers(whole).getCpu().getCount() > 1 && !whole.hasRegions();
-    String start =
-        parallel && status.getFindingsCount() == 0
-            ? Run.NO_VERDICT + "useful time is unknown, and so is the balance"
-            : "Useful time is unknown" + (parallel ? ", and so is the balance" : "");
-    return summaries.stream()
-        .map(NodeSummary::getUnsampledReason)
-        .filter(reason -> !reason.isEmpty())
-        .findFirst()
-        .map(reason -> start + ": " + reason + ".");
+  private Stream<List<JobOnNode>> noting(List<String> names) {
+    Iterator<String> name = names.iterator();
+    return loader.load(names).map(stays -> note(name.next(), stays));
   }
 
-  private static List<String> notes(
-      JobStatus status,
-      List<NodeSummary> summaries,
-      List<Node> nodes,
-      Set<String> silent,
-      boolean exact) {
-    var notes = new LinkedHashSet<String>();
-    if (status.getTooShort()) {
-      notes.add(
-          Run.NO_VERDICT
-              + "the run took "
-              + Phrases.number(status.getWhole().getWall())
-              + " s, which is too short to judge.");
-    }
-    usefulTimeNote(status, summaries).ifPresent(notes::add);
-    if (!silent.isEmpty()) {
-      notes.add(
-          (status.getLost() ? "The job counts as lost. " : "")
-              + "No samples have come for over a minute from "
-              + silent.stream().limit(NAMED_NODES).collect(Collectors.joining(", "))
-              + (silent.size() > NAMED_NODES
-                  ? " and " + (silent.size() - NAMED_NODES) + " more"
-                  : "")
-              + ". What the job does there is unknown.");
-    }
-    if (status.getWindow().getTraits().getSuspended()) {
-      notes.add("The job is suspended: its processes are stopped or frozen.");
-    }
-    if (!exact) {
-      String reason =
-          summaries.stream()
-              .map(summary -> summary.getCoverage().getUntracedReason())
-              .filter(text -> !text.isEmpty())
-              .findFirst()
-              .orElse("the switch trace missed part of the job's CPU time");
-      notes.add("Time per PU is sampled: " + reason + ".");
-    }
-    for (NodeSummary summary : summaries) {
-      Coverage coverage = summary.getCoverage();
-      if (!coverage.getBlindReason().isEmpty()) {
-        notes.add("The view is incomplete: " + coverage.getBlindReason() + ".");
+  private List<JobOnNode> note(String node, List<JobOnNode> stays) {
+    unloaded.remove(node);
+    expiredNodes |= stays.size() < loader.keysOf(node).size();
+    for (JobOnNode stay : stays) {
+      listedThreads += stay.listedThreads();
+      coarsePuTimes |= stay.hasCoarsePuTimes();
+      if (keepsTimelines) {
+        timelines.put(stay.key(), stay.timeline());
       }
-      if (coverage.getOmittedThreads() > 0) {
-        notes.add(
-            "A node has more than "
-                + Frames.MAX_THREADS
-                + " threads; only the busiest are watched.");
+      if (environment == null || stay.key().equals(firstStay)) {
+        environment = stay.environment();
       }
     }
-    int listed =
-        nodes.stream()
-            .flatMap(node -> node.processes().stream())
-            .mapToInt(process -> process.threads().size())
-            .sum();
-    if (listed < status.getWhole().getThreads()) {
-      notes.add(
-          (status.getWhole().getThreads() - listed)
-              + " ended threads count in the totals, but are not listed.");
-    }
-    notes.addAll(RegionRows.notes(status.getWhole().getRegions()));
-    return List.copyOf(notes);
+    return stays;
+  }
+
+  private static List<Node> tables(List<JobOnNode> stays, Set<String> silent) {
+    return byBoot(stays).stream()
+        .map(ofBoot -> NodeTableBuilder.of(JobOnNode.joined(ofBoot), silent))
+        .toList();
+  }
+
+  private static Collection<List<JobOnNode>> byBoot(List<JobOnNode> stays) {
+    return stays.stream()
+        .collect(Collectors.groupingBy(JobOnNode::boot, LinkedHashMap::new, Collectors.toList()))
+        .values();
   }
 }

@@ -40,7 +40,8 @@ public enum Download {
 
   /** Those that would not be empty, and that the page can give. */
   static List<Download> offered(List<Run> runs, boolean served) {
-    boolean byThread = served || threads(runs).count() <= MOST_THREADS_CARRIED;
+    boolean byThread =
+        served || threads(runs).limit(MOST_THREADS_CARRIED + 1).count() <= MOST_THREADS_CARRIED;
     return Stream.of(values())
         .filter(
             file ->

@@ -2,13 +2,14 @@ package io.pinwatch.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import gg.jte.Content;
+import gg.jte.TemplateOutput;
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.CoreTimePart;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.report.json.JsonWriter;
 import io.pinwatch.run.Run;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -66,15 +67,40 @@ public final class PageData {
     return new String(JsonWriter.bytes(value), UTF_8);
   }
 
-  /** Gzipped and in Base64, which makes a large page several times smaller. */
-  public static String packed(List<Run> runs, Download file) {
-    var bytes = new ByteArrayOutputStream();
-    try (var out = new BufferedOutputStream(new QuickGzip(bytes), BUFFER_BYTES)) {
-      file.write(runs, out);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /**
+   * A {@code data} element with a file in it. That is gzipped and in Base64, which makes a large
+   * page several times smaller, and goes to the page piece by piece.
+   */
+  public static Content packed(List<Run> runs, Download file) {
+    return page -> {
+      page.writeContent("<data id=\"" + file.fileName() + "\" value=\"");
+      try (var out =
+          new BufferedOutputStream(
+              new QuickGzip(Base64.getEncoder().wrap(new AsciiOutput(page))), BUFFER_BYTES)) {
+        file.write(runs, out);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      page.writeContent("\"></data>");
+    };
+  }
+
+  private static final class AsciiOutput extends OutputStream {
+    private final TemplateOutput page;
+
+    AsciiOutput(TemplateOutput page) {
+      this.page = page;
     }
-    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+
+    @Override
+    public void write(int character) {
+      page.writeContent(Character.toString(character));
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      page.writeContent(new String(bytes, offset, length, UTF_8));
+    }
   }
 
   private static final class QuickGzip extends GZIPOutputStream {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record RunPage(List<Run> runs, @Nullable String query, @Nullable String reportQuery) {
   /** Writes a self-contained file in UTF-8, and leaves the stream open. */
   public static void write(List<Run> runs, OutputStream out) throws IOException {
-    out.write(new RunPage(runs, null, null).bytes());
+    Templates.write("runs.jte", new RunPage(runs, null, null), out);
   }
 
   public byte[] bytes() {

@@ -8,6 +8,8 @@ import io.pinwatch.report.text.Lines.Style;
 import io.pinwatch.run.Configuration;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Metrics;
+import io.pinwatch.run.Neighbour;
+import io.pinwatch.run.Phrases;
 import io.pinwatch.run.Run;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -118,6 +120,12 @@ final class SummaryText {
           };
       out.paragraph(style, "", headline(finding, run.rolling() != null));
       out.paragraph(Style.PLAIN, "  ", finding.summary());
+      for (Neighbour other : finding.neighbours()) {
+        out.paragraph(
+            Style.PLAIN,
+            "  ",
+            Phrases.count(other.pus(), "PU") + " taken by " + other.label() + ".");
+      }
       out.paragraph(Style.BOLD, "  Fix: ", finding.fix());
     }
   }
