@@ -29,6 +29,10 @@
       <artifactId>analysis-service</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pinwatch</groupId>
+      <artifactId>standalone</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

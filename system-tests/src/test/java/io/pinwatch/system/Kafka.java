@@ -38,6 +38,10 @@ public record Kafka(Map<String, String> settings, AutoCloseable broker) implemen
       container.start();
       return new Kafka(Map.of("bootstrap.servers", container.getBootstrapServers()), container);
     }
+    return inThisProcess(folder);
+  }
+
+  public static Kafka inThisProcess(Path folder) throws Exception {
     var broker = new Broker(Files.createTempDirectory(folder, "kafka"));
     broker.start();
     return new Kafka(broker.clientSettings(), broker);

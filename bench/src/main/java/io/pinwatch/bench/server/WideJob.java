@@ -67,7 +67,7 @@ public final class WideJob {
     ResultPrinter.heading("A wide job: %,d nodes x %d threads for %d s", nodes, threads, seconds);
     var cluster = Cluster.ofWideJob(nodes, threads, seconds);
     try (Recording recording = options.recordingOf(cluster);
-        var kafka = Kafka.start(folder);
+        var kafka = Kafka.inThisProcess(folder);
         var alertmanager = Alertmanager.start(folder, HttpEndpoint.onFreePort(RunningUp.TOKEN));
         Service ingest = start("ingest", 1228, folder, kafka, alertmanager);
         Service analysis = start("analysis", 1228, folder, kafka, alertmanager);

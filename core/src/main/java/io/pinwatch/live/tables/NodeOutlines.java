@@ -22,28 +22,23 @@ final class NodeOutlines {
   private NodeOutlines() {}
 
   /** Sorted by name. */
-  static List<Node> of(JobNodes nodes, Set<String> silent) {
+  static List<Node> of(JobNodes nodes) {
     boolean withRanks = nodes.summaries().mapToLong(NodeSummary::getRankCount).sum() <= MOST_RANKS;
     return nodes
         .summaries()
         .collect(Collectors.groupingBy(NodeSummary::getNode, TreeMap::new, Collectors.toList()))
         .values()
         .stream()
-        .map(stays -> outline(stays, silent, withRanks ? ranks(stays) : List.of()))
+        .map(stays -> outline(stays, withRanks ? ranks(stays) : List.of()))
         .toList();
   }
 
-  private static Node outline(List<NodeSummary> stays, Set<String> silent, List<ProcessRun> ranks) {
+  private static Node outline(List<NodeSummary> stays, List<ProcessRun> ranks) {
     String name = stays.getFirst().getNode();
-    Metrics rolling =
-        stays.stream()
-            .filter(stay -> stay.hasNow() && !silent.contains(name))
-            .findFirst()
-            .map(stay -> MetricsCalculator.of(stay.getNow().getWindow()))
-            .orElse(null);
+    
     ActivitySums whole = SumMerger.of(stays.stream().map(NodeSummary::getWhole).toList());
     Metrics metrics = MetricsCalculator.of(whole.toBuilder().setNodes(1).build());
-    return new Node(name, null, null, metrics, rolling, List.of(), ranks);
+    return new Node(name, null, null, metrics, null, List.of(), ranks);
   }
 
   private static List<ProcessRun> ranks(List<NodeSummary> stays) {

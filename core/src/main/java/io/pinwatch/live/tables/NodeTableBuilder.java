@@ -114,11 +114,7 @@ final class NodeTableBuilder {
   private ThreadRun thread(int row, SumCalculator process) {
     ThreadUsage usage = whole.usage();
     PuSet mask = usage.mask[row];
-    double placed =
-        threadPus.get(row).values().stream().mapToDouble(Double::doubleValue).sum()
-            + totals.placed().unlistedOfThread(row) / 1000.0;
-    var shares = new ArrayList<PuShare>();
-    threadPus.get(row).forEach((pu, millis) -> shares.add(new PuShare(pu, millis / placed)));
+    
     return new ThreadRun(
         usage.tid[row],
         totals.name(row),
@@ -131,7 +127,25 @@ final class NodeTableBuilder {
         toMillisecond(process.processEnd(row) - usage.start[row] - usage.life[row]),
         MetricsCalculator.known(usage.samePu[row]),
         mask == null ? null : mask.toString(),
-        shares);
+        shares(row));
+  }
+
+  private List<PuShare> shares(int row) {
+    double unlisted = totals.placed().unlistedOfThread(row) / 1000.0;
+    double placed =
+        threadPus.get(row).values().stream().mapToDouble(Double::doubleValue).sum() + unlisted;
+    var shares = new ArrayList<PuShare>();
+    threadPus
+        .get(row)
+        .forEach(
+            (pu, millis) ->
+                shares.add(new PuShare(pu, unlisted > 0 ? floor(millis / placed) : millis / placed)));
+    return shares;
+  }
+
+  /** A mere lower bound needs few digits, and such shares are most of a large job's JSON. */
+  private static double floor(double share) {
+    return Math.floor(share * 1e5) / 1e5;
   }
 
   private static double toMillisecond(double seconds) {

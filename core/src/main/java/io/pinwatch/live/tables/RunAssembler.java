@@ -111,7 +111,7 @@ public final class RunAssembler {
 
   /** Every node with its measures and ranks, which loads none. */
   public List<Node> outlines() {
-    return NodeOutlines.of(job.nodes(), silent);
+    return NodeOutlines.of(job.nodes());
   }
 
   /** For each of these names in turn, the node with its threads: one for each boot that is kept. */
