@@ -31,6 +31,7 @@
     <dependency>
       <groupId>io.pinwatch</groupId>
       <artifactId>standalone</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

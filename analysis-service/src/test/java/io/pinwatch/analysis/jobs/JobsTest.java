@@ -233,7 +233,7 @@ class JobsTest {
         .allSatisfy(
             node -> {
               assertThat(node.metrics().cpuSeconds()).isEqualTo(4000);
-              
+
               assertThat("n" + node.processes().getFirst().rank()).isEqualTo(node.name());
             });
     assertThat(page.timeline()).extracting(Moment::seconds).containsExactly(1.0, 2.0, 3.0, 4.0);
@@ -285,7 +285,8 @@ class JobsTest {
     assertThat(run.nodes().getFirst().pus()).extracting(Pu::share).containsOnly(1.0 / 256);
     assertThat(
             run.threads().flatMap(thread -> thread.pus().stream()).map(PuShare::share).distinct())
-        .contains(0.00781).isSubsetOf(0.00781, 1.0 / 128);
+        .contains(0.00781)
+        .isSubsetOf(0.00781, 1.0 / 128);
   }
 
   @Test

@@ -136,7 +136,7 @@ final class JobShare {
 
   /** Its PU so many moves before a second ends. A prime stride reaches every PU. */
   private int roamedTo(int row, int second, int movesBefore) {
-    int moves = (int) job.habit().movesPerSecond * (second + 1) - movesBefore;
+    int moves = ((int) job.habit().movesPerSecond) * (second + 1) - movesBefore;
     return (row + ROAMING_STRIDE * moves) % hardware.pus;
   }
 

@@ -11,7 +11,6 @@ import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.NodeSummary;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -35,7 +34,7 @@ final class NodeOutlines {
 
   private static Node outline(List<NodeSummary> stays, List<ProcessRun> ranks) {
     String name = stays.getFirst().getNode();
-    
+
     ActivitySums whole = SumMerger.of(stays.stream().map(NodeSummary::getWhole).toList());
     Metrics metrics = MetricsCalculator.of(whole.toBuilder().setNodes(1).build());
     return new Node(name, null, null, metrics, null, List.of(), ranks);

@@ -114,7 +114,7 @@ final class NodeTableBuilder {
   private ThreadRun thread(int row, SumCalculator process) {
     ThreadUsage usage = whole.usage();
     PuSet mask = usage.mask[row];
-    
+
     return new ThreadRun(
         usage.tid[row],
         totals.name(row),
@@ -139,7 +139,8 @@ final class NodeTableBuilder {
         .get(row)
         .forEach(
             (pu, millis) ->
-                shares.add(new PuShare(pu, unlisted > 0 ? floor(millis / placed) : millis / placed)));
+                shares.add(
+                    new PuShare(pu, unlisted > 0 ? floor(millis / placed) : millis / placed)));
     return shares;
   }
 
