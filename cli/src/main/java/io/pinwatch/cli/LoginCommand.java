@@ -33,8 +33,8 @@ final class LoginCommand implements Callable<Integer> {
     System.out.println(
         Formats.visible("You are logged in to " + server.url() + " as " + session.user() + "."));
     if (Token.isSetIn(System.getenv())) {
-      System.err.println(
-          "pinwatch: commands use "
+      Screens.tell(
+          "commands use "
               + Token.variableIn(System.getenv())
               + " and not this log-in, until you unset it");
     }

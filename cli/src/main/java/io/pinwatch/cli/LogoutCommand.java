@@ -28,9 +28,8 @@ final class LogoutCommand implements Callable<Integer> {
         new DeviceFlow(server).revoke(refreshToken);
       }
     } catch (ServerException | UsageException e) {
-      System.err.println(
-          "pinwatch: the provider was not told, so a copy of the tokens would still work: "
-              + e.getMessage());
+      Screens.tell(
+          "the provider was not told, so a copy of the tokens would still work: " + e.getMessage());
       return 1;
     }
     return 0;

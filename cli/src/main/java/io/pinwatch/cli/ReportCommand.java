@@ -1,7 +1,5 @@
 package io.pinwatch.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pinwatch.collector.local.Terminal;
 import io.pinwatch.report.csv.RunCsv;
 import io.pinwatch.report.html.RunPage;
@@ -9,9 +7,7 @@ import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.read.Reports;
 import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Run;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -56,7 +52,7 @@ final class ReportCommand implements Callable<Integer> {
         format == Format.JSON
             ? Reports.read(paths, Pinwatch.thresholds())
             : Reports.readLabelled(paths, Pinwatch.thresholds());
-    var out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8));
+    var out = Screens.writerTo(System.out);
     switch (format) {
       case TEXT -> out.write(RunText.render(runs, Screens.scrolling(Terminal.OUT)));
       case JSON -> RunJson.write(runs, System.out);

@@ -35,18 +35,6 @@ public final class MessagePage {
           + " style-src 'sha256-"
           + sha256(STYLE)
           + "'";
-  private static final String PAGE =
-      """
-      <!doctype html>
-      <html lang="en">
-      <meta name="viewport" content="width=device-width, initial-scale=1">
-      <title>%1$s · Pinwatch</title>
-      <style>%2$s</style>
-      <header>Pinwatch</header>
-      <main>
-      <h1>%1$s</h1>
-      %3$s</main>
-      """;
 
   private final String title;
   private final StringBuilder content = new StringBuilder();
@@ -86,7 +74,22 @@ public final class MessagePage {
         .setStatusCode(status)
         .putHeader(HttpHeaders.CONTENT_TYPE, "text/html; charset=utf-8")
         .putHeader("Content-Security-Policy", POLICY)
-        .end(PAGE.formatted(Utils.escapeHTML(title), STYLE, content));
+        .end(html());
+  }
+
+  private String html() {
+    return """
+      <!doctype html>
+      <html lang="en">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>%1$s · Pinwatch</title>
+      <style>%2$s</style>
+      <header>Pinwatch</header>
+      <main>
+      <h1>%1$s</h1>
+      %3$s</main>
+      """
+        .formatted(Utils.escapeHTML(title), STYLE, content);
   }
 
   private static String sha256(String text) {

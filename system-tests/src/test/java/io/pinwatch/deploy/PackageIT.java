@@ -141,6 +141,18 @@ class PackageIT {
   }
 
   @Test
+  void theSlurmScriptsFindTheirCommand() {
+    String output =
+        sandbox.shell(
+            "echo PINWATCH_SERVER=nonsense >slurm.env; PINWATCH_SLURM_SETTINGS=$PWD/slurm.env '%s' 2>&1 || true"
+                .formatted(node.resolve("deploy/slurm/weekly-digest")));
+
+    assertThat(output).contains("PINWATCH_SERVER takes a URL");
+    assertThat(node.resolve("deploy/slurm/mail")).isExecutable();
+    assertThat(node.resolve("deploy/slurm/epilog")).isExecutable();
+  }
+
+  @Test
   void theUnitIsValidAndItsCollectorSeesEverythingWithoutBeingRoot() throws IOException {
     Needs.program("systemd-analyze");
     String unit = "deploy/systemd/pinwatch-collector.service";

@@ -17,12 +17,13 @@ final class Slurm {
   private final Sandbox sandbox;
   private final Map<String, String> environment;
 
-  Slurm(Sandbox sandbox) throws IOException {
+  Slurm(Sandbox sandbox, SlurmScripts scripts) throws IOException {
     Stream.of("slurmctld", "slurmd", "sbatch").forEach(Needs::program);
     this.sandbox = sandbox;
     Path folder = sandbox.folderWith(Map.of());
     String host = sandbox.shell("uname -n | cut -d. -f1").strip();
-    Path settings = Files.writeString(folder.resolve("slurm.conf"), settings(folder, host));
+    Path settings =
+        Files.writeString(folder.resolve("slurm.conf"), settings(folder, host, scripts));
     this.environment = Map.of("SLURM_CONF", settings.toString());
     Program controller = sandbox.start(environment, words("slurmctld -D"));
     Sandbox.awaitOutput(controller, "Running as primary controller");
@@ -30,13 +31,14 @@ final class Slurm {
     Sandbox.await(node, () -> assertThat(run("sinfo -h -o %T")).isEqualTo("idle"));
   }
 
-  private static String settings(Path folder, String host) {
+  private static String settings(Path folder, String host, SlurmScripts scripts) {
     return """
       ClusterName=test
       SlurmctldHost=%2$s(127.0.0.1)
       AuthType=auth/none
       CredType=cred/none
-      MailProg=/bin/true
+      MailProg=%3$s
+        Epilog=%4$s
       StateSaveLocation=%1$s/state
       SlurmdSpoolDir=%1$s/spool
       ProctrackType=proctrack/linuxproc
@@ -48,7 +50,7 @@ final class Slurm {
       NodeName=%2$s NodeAddr=127.0.0.1 CPUs=2 Sockets=1 CoresPerSocket=2 ThreadsPerCore=1
       PartitionName=all Nodes=ALL Default=YES
       """
-        .formatted(folder, host);
+        .formatted(folder, host, scripts.path("mail"), scripts.path("epilog"));
   }
 
   /** Submits a script that is granted both cores, and returns the job's id. */

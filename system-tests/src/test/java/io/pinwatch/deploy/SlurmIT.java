@@ -5,9 +5,11 @@ import static io.pinwatch.system.HttpEndpoint.eventuallyWhile;
 import static io.pinwatch.testing.Replay.only;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Cause;
+import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
 import io.pinwatch.run.ProcessRun;
 import io.pinwatch.run.Run;
@@ -16,12 +18,15 @@ import io.pinwatch.system.Fixes;
 import io.pinwatch.system.Program;
 import io.pinwatch.system.RunningUp;
 import io.pinwatch.testing.Needs;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,6 +39,7 @@ class SlurmIT {
       Program.CHECKOUT.resolve("system-tests/src/test/resources/io/pinwatch/command/team.c");
 
   private static Sandbox sandbox;
+  private static SlurmScripts scripts;
   private static Slurm slurm;
   private static Program up;
 
@@ -42,7 +48,8 @@ class SlurmIT {
     Cores.two();
     sandbox = new Sandbox(folder);
     sandbox.run(List.of("" + Needs.program("gcc"), "-O1", "-fopenmp", "" + TEAM, "-o", "team"));
-    slurm = new Slurm(sandbox);
+    scripts = new SlurmScripts(sandbox);
+    slurm = new Slurm(sandbox, scripts);
     up =
         sandbox.start(
             Map.of(
@@ -117,6 +124,92 @@ class SlurmIT {
     } finally {
       slurm.run("scancel " + suspended);
     }
+  }
+
+  @Test
+  void anArrayIsFollowedFromSbatchToItsMailItsOutputAndItsWaste() throws IOException {
+    scripts.turnOn(URL, 2);
+    try {
+      String id =
+          slurm.submit(
+              "-n 1 -c 2 -A physics -a 1-2 -o out-%a --mail-type=END --mail-user=ada@example.org",
+              "OMP_NUM_THREADS=2 taskset -c 0 ./team 6");
+
+      eventuallyWhile(up)
+          .pollInterval(Duration.ofSeconds(2))
+          .until(() -> !scripts.mailsWith(id + "_*").isEmpty());
+      assertThat(scripts.mailsWith(id + "_*"))
+          .singleElement()
+          .asString()
+          .startsWith("ada@example.org: Slurm Array Summary")
+          .contains("2 jobs in array " + id, "(narrow-mask) in 2 jobs of team")
+          .containsOnlyOnce("Fix: ");
+      for (int index : List.of(1, 2)) {
+        Path output = sandbox.folder().resolve("out-" + index);
+        Sandbox.await(
+            up,
+            () ->
+                assertThat(output)
+                    .content()
+                    .contains(
+                        "Job " + id + "_" + index + " (wrap) ran for",
+                        "(narrow-mask)",
+                        "Report: " + URL + "/jobs/"));
+        assertThat(output).content().containsOnlyOnce("Pinwatch: ");
+      }
+      assertThat(slurm.run("scontrol show job " + id))
+          .contains("JobState=COMPLETED")
+          .doesNotContain("AdminComment");
+
+      double wasted =
+          Stream.of("_1", "_2")
+              .flatMap(index -> job(id + index).findings().stream())
+              .mapToDouble(Finding::wasteOrZero)
+              .sum();
+      JsonObject row =
+          new JsonObject(ask("waste --by account --format json"))
+              .getJsonArray("rows")
+              .getJsonObject(0);
+      assertThat(row.getMap()).containsEntry("key", "physics").containsEntry("jobs", 2);
+      assertThat(row.getDouble("wasted_core_seconds")).isPositive().isCloseTo(wasted, within(0.5));
+      assertThat(ask("jobs --account physics"))
+          .contains(id + "_1", id + "_2", "narrow-mask")
+          .hasLineCount(3);
+      assertThat(ask("job " + id + "_2 --format html")).contains("<html", "narrow-mask");
+      assertThat(ask("job " + id + "_2 --user nobody 2>&1 || echo status $?"))
+          .contains("has no job", "status 2");
+
+      sandbox.run(List.of(scripts.path("weekly-digest")));
+      assertThat(scripts.mailsWith("this week"))
+          .singleElement()
+          .asString()
+          .startsWith("root: ")
+          .containsOnlyOnce("array " + id);
+    } finally {
+      scripts.turnOff();
+    }
+  }
+
+  @Test
+  void withoutItsServerAJobEndsAndItsMailComes() throws IOException {
+    scripts.turnOn("http://127.0.0.1:8099", 0);
+    try {
+      String id = slurm.submit("-n 1 -o quiet --mail-type=BEGIN,END", "true");
+
+      eventuallyWhile(up).until(() -> scripts.mailsWith("Job_id=" + id + " ").size() == 2);
+      assertThat(scripts.mailsWith("Job_id=" + id + " "))
+          .allMatch(mail -> mail.lines().count() == 1);
+      Sandbox.await(up, () -> assertThat(slurm.run("sinfo -h -o %T")).isEqualTo("idle"));
+      assertThat(sandbox.folder().resolve("quiet")).isEmptyFile();
+    } finally {
+      scripts.turnOff();
+    }
+  }
+
+  private static String ask(String command) {
+    return sandbox.shell(
+        "PINWATCH_SERVER=%s PINWATCH_TOKEN=%s %s %s"
+            .formatted(URL, RunningUp.TOKEN, scripts.path("pinwatch"), command));
   }
 
   private static Run finish(String script) {

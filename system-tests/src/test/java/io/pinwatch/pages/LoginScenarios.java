@@ -258,17 +258,7 @@ abstract class LoginScenarios {
         home.resolve("run.json"),
         RunJson.bytes(
             List.of(services.analysis.site().awaitEnd("adas-job").withName("from-a-terminal"))));
-    try (var login = Program.pinwatch(home, terminal, "login")) {
-      HttpEndpoint.eventuallyWhile(login).until(() -> login.output().contains("The code is"));
-      confirmDeviceAsAda(
-          Pattern.compile("http\\S+")
-              .matcher(login.output())
-              .results()
-              .findFirst()
-              .orElseThrow()
-              .group());
-      assertThat(login.awaitSuccess()).contains("logged in to " + ingest.url() + " as ada");
-    }
+    logInAsAda(home, terminal, ingest.url());
     Path file;
     try (var files = Files.list(home.resolve(".config/pinwatch/logins"))) {
       file = files.findFirst().orElseThrow();
@@ -297,6 +287,35 @@ abstract class LoginScenarios {
     assertThat(file).doesNotExist();
     Files.writeString(file, renewed);
     assertRefused(Program.pinwatch(home, terminal, "send", "run.json"), "your log-in has ended");
+  }
+
+  @Test
+  void aTerminalSeesOnlyItsPersonsJobs(@TempDir Path home) {
+    var terminal = Map.of("XDG_CONFIG_HOME", home.toString(), "PINWATCH_SERVER", site());
+    logInAsAda(home, terminal, site());
+
+    // Together, so that each finds the token due for renewal.
+    var jobs = Program.pinwatch(home, terminal, "jobs", "--since", "0");
+    var own = Program.pinwatch(home, terminal, "job", "adas-job", "--format", "brief");
+    var other = Program.pinwatch(home, terminal, "job", "bobs-job");
+
+    assertThat(jobs.awaitSuccess()).contains("adas-job").hasLineCount(2);
+    assertThat(own.awaitSuccess()).startsWith("Pinwatch: Job adas-job ran for");
+    assertRefused(other, "has no job bobs-job");
+  }
+
+  private void logInAsAda(Path home, Map<String, String> terminal, String server) {
+    try (var login = Program.pinwatch(home, terminal, "login")) {
+      HttpEndpoint.eventuallyWhile(login).until(() -> login.output().contains("The code is"));
+      confirmDeviceAsAda(
+          Pattern.compile("http\\S+")
+              .matcher(login.output())
+              .results()
+              .findFirst()
+              .orElseThrow()
+              .group());
+      assertThat(login.awaitSuccess()).contains("logged in to " + server + " as ada");
+    }
   }
 
   private static void assertRefused(Program command, String reason) {

@@ -2,7 +2,6 @@ package io.pinwatch.report.csv;
 
 import io.pinwatch.report.Comparison;
 import io.pinwatch.report.CoreTimePart;
-import io.pinwatch.report.Formats;
 import io.pinwatch.report.MetricColumn;
 import io.pinwatch.run.Finding;
 import io.pinwatch.run.Job;
@@ -19,7 +18,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +38,6 @@ public final class RunCsv {
     }
   }
 
-  private static final CSVFormat FORMAT =
-      CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
-
   private static final List<MetricColumn<Metrics>> RUN_COLUMNS = runColumns();
 
   private final CSVPrinter csv;
@@ -56,7 +51,7 @@ public final class RunCsv {
   }
 
   public static void write(List<Run> runs, Table table, Appendable out) throws IOException {
-    var writer = new RunCsv(new CSVPrinter(out, FORMAT));
+    var writer = new RunCsv(CsvCells.printerTo(out));
     switch (table) {
       case THREADS, PUS -> writer.threads(runs, table == Table.PUS);
       case REGIONS -> writer.regions(Comparison.of(runs).runs());
@@ -203,15 +198,6 @@ public final class RunCsv {
   }
 
   private void cells(@Nullable Object... cells) throws IOException {
-    for (Object cell : cells) {
-      csv.print(cell instanceof String text ? inert(text) : cell);
-    }
-  }
-
-  /** A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. */
-  private static String inert(String text) {
-    String shown = Formats.visible(text);
-    String start = shown.stripLeading();
-    return !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0 ? "'" + shown : shown;
+    CsvCells.print(csv, cells);
   }
 }

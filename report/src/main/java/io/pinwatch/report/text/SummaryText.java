@@ -96,8 +96,8 @@ final class SummaryText {
     }
   }
 
-  private static void findings(Run run, Lines out) {
-    out.gap();
+  /** Says what a lack of findings means. */
+  static void verdict(Run run, Lines out) {
     List<String> reasons = Verdict.reasons(run);
     reasons.forEach(reason -> out.paragraph(Style.YELLOW, "", reason));
     Verdict verdict = Verdict.of(run);
@@ -108,6 +108,11 @@ final class SummaryText {
     } else if (verdict == Verdict.UNKNOWN && reasons.isEmpty()) {
       out.paragraph(Style.YELLOW, "", Run.NO_VERDICT + "too little of the work was seen.");
     }
+  }
+
+  private static void findings(Run run, Lines out) {
+    out.gap();
+    verdict(run, out);
     var findings = new ArrayList<>(run.findings());
     findings.sort(Comparator.comparing(Finding::severity).reversed());
     for (Finding finding : findings) {
@@ -130,7 +135,7 @@ final class SummaryText {
     }
   }
 
-  private static String headline(Finding finding, boolean live) {
+  static String headline(Finding finding, boolean live) {
     var line = new StringBuilder(finding.severity().id().toUpperCase(Locale.ROOT));
     line.append(' ')
         .append(finding.kind().id())

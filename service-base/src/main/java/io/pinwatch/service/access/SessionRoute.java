@@ -7,6 +7,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.Objects;
 
 /** Tells a page or a command who is logged in. A shared token has no user. */
 @Singleton
@@ -16,7 +17,8 @@ class SessionRoute {
   }
 
   private static void describe(RoutingContext context) {
-    SecurityIdentity identity = ((QuarkusHttpUser) context.user()).getSecurityIdentity();
+    SecurityIdentity identity =
+        ((QuarkusHttpUser) Objects.requireNonNull(context.user())).getSecurityIdentity();
     var session = JsonObject.of("sees_all", identity.hasRole(Role.READ.id()));
     if (identity.getAttribute(Viewers.PERSON) instanceof Viewer person) {
       session.put("user", person.user());
