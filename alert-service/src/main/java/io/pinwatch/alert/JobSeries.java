@@ -38,18 +38,18 @@ class JobSeries extends Collector {
       List.of(
           new Rolling(
               "useful_load_balance_ratio",
-              "Mean over most useful time",
+              "Mean useful time divided by the largest useful time",
               Metrics::usefulLoadBalance),
           new Rolling(
               "communication_efficiency_ratio",
-              "Most useful time over wall time",
+              "Largest useful time divided by wall time",
               Metrics::communicationEfficiency),
           new Rolling(
               "parallel_efficiency_ratio",
-              "Mean useful time over wall time",
+              "Mean useful time divided by wall time",
               Metrics::parallelEfficiency),
-          new Rolling("load_balance_ratio", "Mean over most CPU time", Metrics::loadBalance),
-          new Rolling("wait_ratio", "The workers' wait over demand", Metrics::waitRatio),
+          new Rolling("load_balance_ratio", "Mean CPU time / the largest", Metrics::loadBalance),
+          new Rolling("wait_ratio", "Wait / (wait + CPU time) of workers", Metrics::waitRatio),
           new Rolling("pinned_ratio", "Workers bound within one core", Metrics::pinnedRatio),
           new Rolling("active_threads", "CPU time over wall time", Metrics::averageActiveThreads),
           new Rolling("serial_ratio", "Time outside OpenMP regions", Metrics::serialShare),

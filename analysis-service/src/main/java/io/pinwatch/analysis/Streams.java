@@ -107,7 +107,7 @@ public class Streams {
     if (ExceptionUtil.getRootCause(failure) instanceof FencedInstanceIdException) {
       // A broker that wakes from a pause may still act on a request of this replica's former self.
       LOG.warn(
-          "Another member of the group has this replica's name, so it joins anew. If this repeats, two replicas have the same PINWATCH_REPLICA.");
+          "Another member of the consumer group has this replica's name, so this replica joins the group again. If this repeats, two replicas have the same PINWATCH_REPLICA.");
       return StreamThreadExceptionResponse.REPLACE_THREAD;
     }
     LOG.error("The analysis has stopped", failure);

@@ -68,7 +68,7 @@ class RecordWriter {
           Objects.requireNonNullElse(failure.getCause(), failure));
     }
     return Future.failedFuture(
-        new Rejection(Reason.UNAVAILABLE, "Kafka did not take it; try again"));
+        new Rejection(Reason.UNAVAILABLE, "Kafka did not accept it; try again"));
   }
 
   /** The producer never waits for a topic's partitions, so it asks before the first request. */

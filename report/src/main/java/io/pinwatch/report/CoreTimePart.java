@@ -14,8 +14,8 @@ public enum CoreTimePart {
   SPINNING("OpenMP and spinning", "Inside an OpenMP runtime, or in another busy wait."),
   GARBAGE_COLLECTION("Garbage collection", "Inside a runtime's garbage collector."),
   UNSPLIT("Busy, use unknown", "Running, but it is not known whether working or spinning."),
-  QUEUEING("Queueing", "The job did not run on a core while its threads waited for a PU."),
-  IDLE("Idle", "The job did not run on a core.");
+  QUEUEING("Queueing", "The job left a granted core unused while its threads waited for a PU."),
+  IDLE("Idle", "The job left a granted core unused.");
 
   /** A smaller share would be printed as 0.0%. */
   private static final double LEAST_SHARE = 0.0005;

@@ -76,19 +76,19 @@ public record MetricColumn<T>(
           new MetricColumn<>(
               "useful_load_balance",
               "Useful balance",
-              "Mean over maximum useful time of peers; spinning is left out.",
+              "The peers' mean useful time divided by the largest. Spinning is left out.",
               Unit.RATIO,
               Metrics::usefulLoadBalance),
           new MetricColumn<>(
               "wait_ratio",
               "Waiting",
-              "How much of their demand workers spent waiting for a PU.",
+              "Of the time that workers were ready to run, the part that they waited for a PU.",
               Unit.RATIO,
               Metrics::waitRatio),
           new MetricColumn<>(
               "activity_ratio",
               "Activity",
-              "The part of their lives that threads spent running. Sleeping helpers count too.",
+              "The part of their lifetime that threads spent running. Sleeping helpers count too.",
               Unit.RATIO,
               Metrics::activityRatio),
           new MetricColumn<>(
@@ -136,7 +136,7 @@ public record MetricColumn<T>(
           new MetricColumn<>(
               "communication_efficiency",
               "Comm. efficiency",
-              "Communication efficiency: the busiest peer's useful time over the wall time.",
+              "Communication efficiency: the busiest peer's useful time divided by the wall time.",
               Unit.RATIO,
               Metrics::communicationEfficiency),
           new MetricColumn<>(
@@ -220,7 +220,7 @@ public record MetricColumn<T>(
           new MetricColumn<>(
               "scaling_efficiency",
               "Efficiency",
-              "Wall time × threads of the first run, over that of this run.",
+              "Wall time × threads of the first run, divided by that of this run.",
               Unit.RATIO,
               Region::scalingEfficiency),
           new MetricColumn<>(

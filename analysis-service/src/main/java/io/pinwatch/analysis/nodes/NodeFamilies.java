@@ -36,7 +36,7 @@ final class NodeFamilies {
   private final CounterMetricFamily dropped =
       new CounterMetricFamily(
           "pinwatch_node_dropped_frames_total",
-          "Frames that its collector gave up on",
+          "Frames that its collector dropped",
           List.of("cluster", "node"));
   private final GaugeMetricFamily nodeBusy = gauge("node_busy_ratio", "The mean over its PUs");
   private final GaugeMetricFamily puBusy =

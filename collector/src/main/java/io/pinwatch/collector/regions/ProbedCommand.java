@@ -55,7 +55,7 @@ public final class ProbedCommand implements AutoCloseable {
     }
     obstacle =
         "disabled".equalsIgnoreCase(environment.get("OMP_TOOL"))
-            ? Optional.of("OMP_TOOL=disabled keeps the probe out; unset it")
+            ? Optional.of("OMP_TOOL=disabled stops the probe from loading; unset it")
             : unfit.or(() -> programs.stream().flatMap(p -> obstacle(p).stream()).findFirst());
   }
 
@@ -115,7 +115,7 @@ public final class ProbedCommand implements AutoCloseable {
         .map(
             _ ->
                 folder.hasStandIn()
-                    ? "%s insists on its own libgomp, which reports no regions; link it with -Wl,--enable-new-dtags, or build it with clang"
+                    ? "%s always loads its own libgomp, which reports no regions; link it with -Wl,--enable-new-dtags, or build it with clang"
                         .formatted(name)
                     : "%s uses GCC's libgomp, which reports no regions; %s"
                         .formatted(name, LlvmRuntime.HOW_TO_INSTALL));

@@ -99,7 +99,7 @@ class OidcAuthentication implements HttpAuthenticationMechanism {
         OidcCommonUtils.decodeJwtContent(verified.getPrincipal(JsonWebToken.class).getRawToken());
     // The ID token is in the address of the provider's log-out, and so in the browser's history.
     if (bearer && (claims.containsKey("at_hash") || "ID".equals(claims.getValue("typ")))) {
-      throw new AuthenticationFailedException("an ID token is no access token");
+      throw new AuthenticationFailedException("an ID token cannot be used as an access token");
     }
     return Viewers.identityOf(people.viewer(claims, verified.getRoles()));
   }

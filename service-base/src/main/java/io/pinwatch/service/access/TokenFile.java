@@ -33,7 +33,8 @@ final class TokenFile {
       readable = true;
     } catch (IOException _) {
       if (readable) {
-        LOG.warnf("cannot read the tokens in %s, so the last ones still hold", path);
+        LOG.warnf(
+            "cannot read the tokens in %s, so the tokens that were last read stay valid", path);
       }
       readable = false;
     }

@@ -60,7 +60,8 @@ final class CenteredTable {
       var branch = new Branch(row, label(row), new ArrayList<>());
       int depth = levels.indexOf(branch.label().getClass());
       if (depth < 0) {
-        throw table.refusal(row, MaqaoTable.quoted(row.cell(id)) + " is no row of this table");
+        throw table.refusal(
+            row, MaqaoTable.quoted(row.cell(id)) + " is not a valid row of this table");
       }
       List<Branch> siblings = nodes;
       for (int level = 0; level < depth; level++) {

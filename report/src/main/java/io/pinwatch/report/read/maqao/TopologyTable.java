@@ -73,14 +73,14 @@ final class TopologyTable {
 
   private NodeDraft nodeAbove(Row row) {
     if (node == null) {
-      throw table.refusal(row, "no 'Node' row stands above this one");
+      throw table.refusal(row, "there is no 'Node' row above this row");
     }
     return node;
   }
 
   private void thread(Row row, Label.OfThread label) {
     if (pid == null) {
-      throw table.refusal(row, "no process's row stands above this thread");
+      throw table.refusal(row, "there is no process row above this thread");
     }
     table.requireWhole(row);
     ThreadDraft thread = nodeAbove(row).thread(pid, label);
