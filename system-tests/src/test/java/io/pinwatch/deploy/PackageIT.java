@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -103,6 +104,31 @@ class PackageIT {
     Program refused = start(node, "up");
     assertThat(refused.awaitExit()).isEqualTo(2);
     assertThat(refused.output()).contains("needs the services");
+  }
+
+  @Test
+  void eachHasAReadmeAndItsOwnPagesWithNoDeadLinks() throws IOException {
+    assertThat(full.resolve("docs/operations.md")).exists();
+    assertThat(node.resolve("docs/operations.md")).doesNotExist();
+    assertThat(node.resolve("docs/slurm.md"))
+        .content()
+        .contains("(`operations.md` in the full manual)");
+    for (Path tree : List.of(full, node)) {
+      assertThat(tree.resolve("docs/architecture.md")).doesNotExist();
+      List<Path> pages = linkedFiles(tree.resolve("README.md"));
+      assertThat(pages).contains(tree.resolve("docs/slow-job.md"));
+      for (Path page : pages) {
+        assertThat(linkedFiles(page)).allSatisfy(file -> assertThat(file).exists());
+      }
+    }
+  }
+
+  private static List<Path> linkedFiles(Path page) throws IOException {
+    return Pattern.compile("]\\(([^):#]+)[)#]")
+        .matcher(Files.readString(page))
+        .results()
+        .map(link -> page.resolveSibling(link.group(1)))
+        .toList();
   }
 
   @Test
