@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.report.SampleRuns;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.run.Neighbour;
 import io.pinwatch.run.Run;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,6 +34,17 @@ class RunTextTest {
             "step a.c:7",
             "Note: A note.")
         .doesNotContain("\033", "Activity");
+  }
+
+  @Test
+  void neighboursFollowTheSummary() {
+    Run run = SampleRuns.of(FULL);
+    List<Neighbour> others =
+        List.of(new Neighbour("4712", null, "bob", null, null, 0.9), Neighbour.hidden(0.3));
+
+    assertThat(text(run.withFindings(List.of(run.findings().getFirst().withNeighbours(others)))))
+        .containsSubsequence(
+            "0.9 PUs taken by job 4712 of bob.", "0.3 PUs taken by another user's job.", "Fix:");
   }
 
   @Test
