@@ -12,7 +12,7 @@
   <div class="heading">
     <h1>Jobs</h1>
     <form id="search" role="search" action="/" data-kept>
-      <input type="search" name="q" value="${page.search()}" size="38" placeholder="Search by job, name, program, user or node" aria-label="Search by job, name, program, user or node">
+      <input type="search" name="q" value="${page.search()}" size="38" placeholder="Search by job, name, user or node:NAME" aria-label="Search by job, name, program, user or node">
     </form>
     <div id="upload" class="tools" data-kept>
       <span class="hint">A MAQAO report or a saved run; or drop it on this page</span>
@@ -21,7 +21,10 @@
     </div>
   </div>
   <div id="uploads" role="status" data-kept></div>
-  <form id="jobs" action="/compare">
+  @if(page.week() != null && page.week().total().jobs() > 0)
+    @template.week(report = page.week())
+  @endif
+  <form id="jobs" action="/compare" autocomplete="off" data-most="${ClusterPage.ROWS}">
     <section aria-label="Jobs">
       @if(!page.filters().isEmpty())
         <p id="filters" class="hint">Only jobs with
@@ -83,7 +86,10 @@
         <p id="catching-up" class="hint">The history is catching up, so some jobs may be missing or out of date.</p>
       @endif
       <div id="paging" class="heading">
-        <button id="compare" disabled data-kept>Compare the ticked jobs</button>
+        <div id="ticks" class="ticks" data-kept>
+          <button id="compare" disabled>Compare the ticked jobs</button>
+          <button id="untick" type="button" hidden>Clear</button>
+        </div>
         <nav class="tools" aria-label="Pages">
           @if(!rows.isEmpty())<span id="range" class="hint">${list.offset() + 1} to ${end} of ${list.more() ? "over " : ""}${list.total()}</span>@endif
           @if(list.offset() > 0)<a id="previous" class="button" href="${page.from(Math.max(0, list.offset() - list.limit()))}">Previous</a>@endif

@@ -28,9 +28,13 @@
   <div>
     @if(served)
       <a class="brand" href="/">Pinwatch</a>
+      <nav class="tools" aria-label="Site">
+        <a href="/">Jobs</a>
+        <a href="/waste">Waste</a>
+        <a id="to-nodes" href="/nodes" hidden>Nodes</a>
+      </nav>
       <span id="status" class="hint" role="status"></span>
       <button id="pause" hidden>Pause</button>
-      <a class="button" href="/">All jobs</a>
     @else
       <span class="brand">Pinwatch</span>
     @endif

@@ -7,6 +7,7 @@
 @param Run run
 @param String id
 @param boolean served
+@param String earlier
 <article class="run" id="${id}" aria-label="${run.name()}">
   @template.facts(facts = PageLabels.facts(run))
   !{var coreTime = CoreTimeSummary.of(run, 32);}
@@ -38,6 +39,11 @@
       @endif
     @endfor
   </div>
+  @if(earlier != null)
+    <div id="earlier" data-source="${earlier}" data-kept>
+      <noscript><p class="note"><a href="${earlier}">Earlier runs of this job</a></p></noscript>
+    </div>
+  @endif
   @if(coreTime != null && !coreTime.ranks().isEmpty())
     @template.ranks(summary = coreTime, id = id + "-ranks")
   @endif

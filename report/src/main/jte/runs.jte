@@ -37,7 +37,7 @@
     </fieldset>
   @endif
   @for(int at = 0; at < runs.size(); at++)
-    @template.run(run = runs.get(at), id = "run" + at, served = page.served())
+    @template.run(run = runs.get(at), id = "run" + at, served = page.served(), earlier = page.earlierRunsAddress())
   @endfor
   @if(page.served())
     <data id="address" value="${page.permanentAddress()}"></data>

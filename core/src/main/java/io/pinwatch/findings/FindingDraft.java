@@ -68,6 +68,7 @@ final class FindingDraft {
     Severity least =
         Objects.requireNonNullElse(severity, wasted == null ? Severity.WARNING : Severity.INFO);
     return Optional.of(
-        new Finding(cause, least, summary, fix, evidence, wasted, speedup, null, null, List.of()));
+        new Finding(
+            cause, least, summary, fix, evidence, wasted, speedup, null, null, null, List.of()));
   }
 }

@@ -1,6 +1,5 @@
 package io.pinwatch.findings;
 
-import com.carrotsearch.hppc.DoubleArrayList;
 import io.pinwatch.advice.JobAdvice;
 import io.pinwatch.measure.Application;
 import io.pinwatch.measure.Spreads;
@@ -11,10 +10,14 @@ import io.pinwatch.run.Severity;
 import io.pinwatch.wire.ActivitySums;
 import io.pinwatch.wire.Spread;
 import io.pinwatch.wire.Step;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Fires when the ranks of one step are {@link UnevenPeers uneven}. The cause is {@code nodes} when
@@ -30,6 +33,13 @@ final class RankImbalance implements JobRule {
   private static final Set<Application> WITHOUT_COORDINATOR =
       EnumSet.of(Application.LAMMPS, Application.GROMACS);
 
+  private final List<String> nodeNames;
+
+  /** The names are in the order of the nodes that it will judge. */
+  RankImbalance(List<String> nodeNames) {
+    this.nodeNames = nodeNames;
+  }
+
   @Override
   public Optional<Finding> judge(ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
     return job.getStepsList().stream()
@@ -37,7 +47,7 @@ final class RankImbalance implements JobRule {
         .min(Finding.WORST_FIRST);
   }
 
-  private static Optional<Finding> judge(
+  private Optional<Finding> judge(
       Step step, ActivitySums job, List<ActivitySums> nodes, Thresholds limits) {
     boolean coordinated = hasCoordinator(step);
     Spread spread =
@@ -61,7 +71,8 @@ final class RankImbalance implements JobRule {
                   + advice.evenOutRanks(step));
     }
     double speedup = uneven.speedup(job.getWall());
-    Spread byNode = byNode(step.getName(), nodes, job.getTraits().getWholeRun());
+    Map<String, Double> means = byNode(step, job, nodes, Spreads::mean);
+    Spread byNode = spreadOf(means);
     if (byNode.getCount() > 1
         && byNode.getCount() < spread.getCount()
         && Spreads.balance(byNode) < limits.loadBalance()) {
@@ -75,9 +86,18 @@ final class RankImbalance implements JobRule {
                   + " of "
                   + byNode.getCount()
                   + " nodes"
-                  + UnevenPeers.describe(byNode, uneven.useful()),
-              advice.evenOutNodes());
+                  + UnevenPeers.describe(byNode, uneven.useful())
+                  + " Node "
+                  + busiest(means)
+                  + " is the busiest.",
+              advice.evenOutNodes())
+          .map(finding -> finding.withBusiestNode(busiest(means)));
     }
+    // Rank 0 often has extra work, which says nothing about its node.
+    String node =
+        means.size() > 1 && step.getBusiestRank() != 0
+            ? busiest(byNode(step, job, nodes, Spread::getMax))
+            : null;
     return uneven
         .draft(Cause.RANKS)
         .gains(speedup, job)
@@ -89,8 +109,10 @@ final class RankImbalance implements JobRule {
                 + uneven.describe()
                 + " Rank "
                 + step.getBusiestRank()
+                + (node == null ? "" : ", on node " + node + ",")
                 + " is the busiest.",
-            advice.evenOutRanks(step));
+            advice.evenOutRanks(step))
+        .map(finding -> finding.withBusiestNode(node));
   }
 
   private static boolean hasCoordinator(Step step) {
@@ -102,16 +124,30 @@ final class RankImbalance implements JobRule {
         && !WITHOUT_COORDINATOR.contains(Application.named(step.getProgram().getApplication()));
   }
 
+  private static Spread spreadOf(Map<String, Double> byNode) {
+    List<Double> values = List.copyOf(byNode.values());
+    return Spreads.of(values.size(), values::get);
+  }
+
+  private static String busiest(Map<String, Double> byNode) {
+    return Collections.max(byNode.entrySet(), Map.Entry.comparingByValue()).getKey();
+  }
+
   /** Windows differ in length from node to node, so their rates are compared. */
-  private static Spread byNode(String name, List<ActivitySums> nodes, boolean wholeRun) {
-    var means = new DoubleArrayList();
-    for (ActivitySums node : nodes) {
-      for (Step step : node.getStepsList()) {
-        if (step.getName().equals(name)) {
-          means.add(Spreads.mean(Spreads.work(step.getRanks())) / (wholeRun ? 1 : node.getWall()));
+  private Map<String, Double> byNode(
+      Step wanted, ActivitySums job, List<ActivitySums> nodes, ToDoubleFunction<Spread> work) {
+    var rates = new LinkedHashMap<String, Double>();
+    for (int i = 0; i < nodes.size(); i++) {
+      double span = job.getTraits().getWholeRun() ? 1 : nodes.get(i).getWall();
+      for (Step step : nodes.get(i).getStepsList()) {
+        if (step.getName().equals(wanted.getName())) {
+          rates.merge(
+              nodeNames.get(i),
+              work.applyAsDouble(Spreads.work(step.getRanks())) / span,
+              Math::max);
         }
       }
     }
-    return Spreads.of(means.size(), means::get);
+    return rates;
   }
 }

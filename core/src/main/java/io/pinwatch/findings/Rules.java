@@ -33,12 +33,7 @@ public final class Rules {
           new SlowStage(),
           new RemoteMemory());
   private static final List<JobRule> ACROSS_NODES =
-      List.of(
-          new RankImbalance(),
-          new MpiOverhead(),
-          new MpiMismatch(),
-          new LowActivity(),
-          new IdleAllocation());
+      List.of(new MpiOverhead(), new MpiMismatch(), new LowActivity(), new IdleAllocation());
 
   private static final Set<Cause> OF_WHOLE_JOB =
       EnumSet.of(
@@ -81,6 +76,7 @@ public final class Rules {
     var found = new ArrayList<>(NodeFindings.merged(job, nodes, nodeNames));
     // A suspended job does not hold its cores, and its nodes stop one by one.
     if (job.getTraits().getCompute() && !job.getTraits().getSuspended()) {
+      new RankImbalance(nodeNames).judge(job, nodes, limits).ifPresent(found::add);
       ACROSS_NODES.forEach(rule -> rule.judge(job, nodes, limits).ifPresent(found::add));
     }
     RegionImbalance.judge(job, regions, limits).ifPresent(found::add);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param evidence the numbers behind the summary, keyed in snake case
  * @param wastedCoreSeconds the granted core time that the fix would have given back
  * @param expectedSpeedup what the fix gains, for the span in which the finding held
+ * @param busiestNode of ranks that are uneven across nodes, the node that the others wait for
  * @param openedSeconds after the run's start; unknown for a report
  * @param closedSeconds likewise; null while the finding is open
  * @param neighbours the jobs that take its PUs, the worst first. No text names them, since not
@@ -30,6 +31,7 @@ public record Finding(
     Map<String, Double> evidence,
     @Nullable Double wastedCoreSeconds,
     @Nullable Double expectedSpeedup,
+    @Nullable String busiestNode,
     @Nullable Double openedSeconds,
     @Nullable Double closedSeconds,
     List<Neighbour> neighbours)
@@ -94,6 +96,7 @@ public record Finding(
         new TreeMap<>(record.getEvidenceMap()),
         record.hasWastedCoreSeconds() ? record.getWastedCoreSeconds() : null,
         record.hasExpectedSpeedup() ? record.getExpectedSpeedup() : null,
+        record.getBusiestNode().isEmpty() ? null : record.getBusiestNode(),
         record.hasOpened() ? record.getOpened() : null,
         record.hasClosed() ? record.getClosed() : null,
         record.getNeighboursCount() == 0
@@ -114,6 +117,9 @@ public record Finding(
     }
     if (expectedSpeedup != null) {
       record.setExpectedSpeedup(expectedSpeedup);
+    }
+    if (busiestNode != null) {
+      record.setBusiestNode(busiestNode);
     }
     if (openedSeconds != null) {
       record.setOpened(openedSeconds);

@@ -1,5 +1,6 @@
 package io.pinwatch.run;
 
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param id what the run is called now; a later run of the same job may take it over
  * @param runId names this run for good; null where no server gave it one
  * @param name the scheduler's name for the job, or an upload's name for the run
+ * @param grantedCores what a batch scheduler granted, on the nodes where the job has run
+ * @param steps a batch job's largest launches, such as "solver, step 0"
  * @param workload the Kubernetes object that owns its pods
  * @param file the name of the file that it was uploaded in
  * @param startedAt epoch milliseconds
@@ -28,6 +31,8 @@ public record Job(
     @Nullable String partition,
     @Nullable String arrayId,
     @Nullable String arrayIndex,
+    @Nullable Integer grantedCores,
+    List<String> steps,
     @Nullable String workload,
     @Nullable String file,
     long startedAt,

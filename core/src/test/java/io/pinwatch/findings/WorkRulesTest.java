@@ -62,7 +62,11 @@ class WorkRulesTest {
   void unevenRanksAreFoundAcrossNodes() {
     Finding finding = only(Cause.RANKS, nodeWithRanks(0, 0.5, 0.6), nodeWithRanks(1, 0.3, 1));
 
-    assertThat(finding.summary()).contains("4 ranks", "60%", "Rank 3");
+    assertThat(finding.summary()).contains("4 ranks", "60%", "Rank 3, on node n1,");
+    assertThat(finding.busiestNode()).isEqualTo("n1");
+    assertThat(
+            only(Cause.RANKS, nodeWithRanks(0, 1, 0.3), nodeWithRanks(1, 0.6, 0.5)).busiestNode())
+        .isNull();
   }
 
   @Test
@@ -71,8 +75,9 @@ class WorkRulesTest {
         IntStream.range(0, 50)
             .mapToObj(n -> n == 7 ? nodeWithRanks(n, 1, 1) : nodeWithRanks(n, 0.6, 0.6));
 
-    assertThat(only(Cause.NODES, nodes.toArray(SimulatedNode[]::new)).fix())
-        .contains("`srun --distribution=cyclic`");
+    Finding finding = only(Cause.NODES, nodes.toArray(SimulatedNode[]::new));
+    assertThat(finding.busiestNode()).isEqualTo("n7");
+    assertThat(finding.fix()).contains("`srun --distribution=cyclic`");
   }
 
   @Test

@@ -35,13 +35,14 @@ public final class RunChanges {
   }
 
   static List<String> alarmsOnlyIn(Run run, Run other) {
-    var only = new ArrayList<>(alarms(run));
-    only.removeAll(alarms(other));
+    var only = new ArrayList<>(alarms(run.findings()));
+    only.removeAll(alarms(other.findings()));
     return only;
   }
 
-  private static List<String> alarms(Run run) {
-    return run.findings().stream()
+  /** Names the findings that are more than information. */
+  public static List<String> alarms(List<Finding> findings) {
+    return findings.stream()
         .filter(finding -> finding.severity() != Severity.INFO)
         .map((Finding finding) -> finding.kind().id() + " (" + finding.cause().id() + ")")
         .distinct()
@@ -50,18 +51,20 @@ public final class RunChanges {
 
   private static String gain(Comparison.Row base, Comparison.Row row) {
     Double speedup = row.speedup();
-    if (speedup == null) {
-      return "";
-    }
+    return speedup == null ? "" : gain(speedup, base.seconds(), row.seconds());
+  }
+
+  public static String gain(
+      double speedup, @Nullable Double baseSeconds, @Nullable Double seconds) {
     String verdict =
         speedup > NOISE
             ? Formats.factor(speedup) + " as fast"
             : speedup < 1 / NOISE ? Formats.factor(1 / speedup) + " as slow" : "about as fast";
     return verdict
         + ", "
-        + Formats.seconds(row.seconds())
+        + Formats.seconds(seconds)
         + " instead of "
-        + Formats.seconds(base.seconds());
+        + Formats.seconds(baseSeconds);
   }
 
   private static List<String> changedSettings(Comparison.Row base, Comparison.Row row) {

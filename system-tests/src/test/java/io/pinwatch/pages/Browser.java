@@ -126,9 +126,18 @@ public final class Browser implements AutoCloseable {
 
   /** The width of the page in pixels; 0 for the window's own. */
   void setWidth(int width) {
+    setSize(width, 0);
+  }
+
+  /** Likewise its height. */
+  void setHeight(int height) {
+    setSize(0, height);
+  }
+
+  private void setSize(int width, int height) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 0, "deviceScaleFactor", 0, "mobile", false));
+        Map.of("width", width, "height", height, "deviceScaleFactor", 0, "mobile", false));
   }
 
   /** The text of each visible match, read at one instant so that no update comes between. */

@@ -3,6 +3,7 @@ package io.pinwatch.pages;
 import static io.pinwatch.pages.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pinwatch.frame.Frames;
 import io.pinwatch.report.html.PageLinks;
 import io.pinwatch.report.json.RunJson;
 import io.pinwatch.run.Kind;
@@ -10,6 +11,9 @@ import io.pinwatch.run.Run;
 import io.pinwatch.system.HttpEndpoint;
 import io.pinwatch.system.Program;
 import io.pinwatch.system.RunningUp;
+import io.pinwatch.testing.SimulatedJob;
+import io.pinwatch.testing.SimulatedNode;
+import io.pinwatch.wire.Scheduler;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,6 +22,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,6 +65,7 @@ class LivePagesIT {
   @BeforeEach
   void logIn() {
     browser.open(up.loginLink());
+    browser.driver.executeScript("sessionStorage.clear()");
     browser.complaints();
   }
 
@@ -222,6 +228,136 @@ class LivePagesIT {
     assertThat(browser.texts("h2")).contains("Machine: n1 · b");
   }
 
+  @Test
+  void wasteNodesAndEarlierRunsLeadToEachOther() throws IOException {
+    var node = new SimulatedNode("cn1", 4);
+    melt(node.job("901", "ada", 1, 21))
+        .threads(4, (thread, _) -> thread.pinned(0).runs(0.25, 0.75));
+    melt(node.job("902", "ada", 23, 31)).threads(4, (thread, pu) -> thread.pinned(pu).runs(1));
+    play(node, 33, 0);
+    play(new SimulatedNode("cn10", 4).runs("903", "bob", 4, 4, 1, 8), 10, 400);
+    eventually(() -> assertThat(browser.texts("#week .cause").toString()).contains("narrow-mask"));
+    eventually(
+        () ->
+            assertThat(browser.texts("#list tbody tr"))
+                .filteredOn(row -> row.matches("90[123] .*ended.*"))
+                .hasSize(3));
+
+    browser.click("header a", "Waste");
+    browser.awaitOne("body.ready .trend");
+    browser.click("#rows a", "account");
+    eventually(() -> assertThat(browser.texts("#rows tbody th")).containsExactly("physics"));
+    browser.one("#csv").click();
+    assertThat(Files.readAllLines(browser.downloaded("waste.csv")).get(1))
+        .startsWith("physics,2,112.0,");
+    browser.click("#rows a", "Trend");
+    eventually(
+        () ->
+            assertThat(browser.texts(".totals").toString()).contains("112 core-seconds to 2 jobs"));
+    browser.click("#rows a", "physics");
+    eventually(() -> assertThat(browser.texts(JOBS)).containsExactly("901", "902"));
+    assertThat(browser.texts("#list tbody tr").getFirst()).contains("melt", "ada · physics");
+
+    browser.click(JOBS, "902");
+    browser.awaitOne(".earlier-run");
+    assertThat(browser.texts(".earlier-run"))
+        .singleElement()
+        .asString()
+        .contains("901", "Gone oversubscription (narrow-mask)", "2.50x as fast");
+    assertThat(browser.texts(".facts").getFirst())
+        .contains("Granted cores 4", "Steps solver, step 0");
+
+    browser.awaitOne("#to-nodes");
+    browser.one("#to-nodes").click();
+    eventually(() -> assertThat(browser.texts("#node-list tbody th a")).contains("cn1", "cn10"));
+    browser.open(up.site().url() + "/nodes?troubled=yes&q=cn1");
+    assertThat(browser.texts("#node-list tbody tr"))
+        .singleElement()
+        .asString()
+        .startsWith("cn10")
+        .contains("The hypervisor takes 10.0%");
+    browser.click("#node-list a", "cn10");
+    eventually(() -> assertThat(browser.texts(JOBS)).containsExactly("903"));
+    browser.open(up.site().url() + "/?q=node:cn1");
+    assertThat(browser.texts(JOBS)).containsExactly("901", "902");
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  private static SimulatedJob melt(SimulatedJob job) {
+    return job.under(Scheduler.SLURM)
+        .sampled()
+        .with(sample -> sample.getDetailsBuilder().setName("melt").setAccount("physics"))
+        .process(100, 1, "solver", 0, "SLURM_STEP_ID=0");
+  }
+
+  /** Sends the node's first seconds, as if they had just passed. */
+  private static void play(SimulatedNode node, int seconds, long stealMillisPerSecond) {
+    for (int second = 0; second <= seconds; second++) {
+      byte[] frame =
+          Frames.encode(
+              node.frame(second).toBuilder().setSteal(second * stealMillisPerSecond).build());
+      String age = Integer.toString((seconds - second) * 1000);
+      assertThat(up.site().post("/api/v1/frames", frame, Frames.AGE_HEADER, age).statusCode())
+          .isEqualTo(204);
+    }
+  }
+
+  @Test
+  void ticksStayOnTheirJobsAndTheListStaysStillWhenRowsMove() {
+    uploadRuns("marked", 16);
+    browser.open(up.site().url() + "/?q=marked&limit=1");
+    browser.awaitOne("[name=job]");
+    String first = browser.texts(JOBS).getFirst();
+    browser.one("[name=job]").click();
+    browser.one("#next").click();
+    eventually(
+        () -> assertThat(browser.texts("body.ready #range")).containsExactly("2 to 16 of 16"));
+    String second = browser.texts(JOBS).getFirst();
+    browser.one("[name=job]").click();
+    browser.one("#search input").sendKeys("x");
+    browser.awaitOne("#empty");
+    browser.one("#search input").sendKeys(Keys.BACK_SPACE);
+    String ticked = "tr:has(:checked) a";
+    eventually(() -> assertThat(browser.texts(ticked)).containsExactly(first, second));
+
+    browser.setHeight(400);
+    try {
+      browser.driver.executeScript("scrollTo(0, 300)");
+      assertThat(
+              browser.driver.executeScript(
+                  "return document.querySelector('#compare').getBoundingClientRect().bottom <= innerHeight"))
+          .isEqualTo(true);
+      uploadRuns("marked again", 3);
+      eventually(() -> assertThat(browser.texts(JOBS)).hasSize(19));
+      assertThat(browser.driver.executeScript("return scrollY")).isEqualTo(300L);
+    } finally {
+      browser.setHeight(0);
+    }
+
+    browser.one("#compare").click();
+    eventually(
+        () ->
+            assertThat(browser.texts("#comparison tbody th > a"))
+                .containsExactlyInAnyOrder(first, second));
+    uploadRuns("marked later", 1);
+    browser.driver.navigate().back();
+    eventually(() -> assertThat(browser.texts(JOBS)).hasSize(20));
+    eventually(() -> assertThat(browser.texts(ticked)).containsExactly(first, second));
+    browser.one("#untick").click();
+    assertThat(browser.texts(ticked)).isEmpty();
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  private static void uploadRuns(String name, int count) {
+    Run run = MadeUpRuns.stacked(1, 9, 16);
+    up.site()
+        .upload(
+            RunJson.bytes(
+                IntStream.range(0, count).mapToObj(i -> run.withName(name + " " + i)).toList()));
+    String search = "/api/v1/jobs?q=" + name.replace(' ', '+');
+    eventually(() -> assertThat(up.site().json(search).getInteger("total")).isEqualTo(count));
+  }
+
   private static String leastWaiting(String id) {
     return Collections.min(
             up.site().job(id).orElseThrow().nodes(),
@@ -319,7 +455,15 @@ class LivePagesIT {
   @Test
   void pagesNeedALogInAndCarryTheirPolicy() {
     HttpEndpoint site = up.site();
-    for (String path : List.of("/", "/jobs/x", "/compare?job=x", "/download/pus.csv?job=x")) {
+    for (String path :
+        List.of(
+            "/",
+            "/jobs/x",
+            "/waste",
+            "/waste.csv",
+            "/nodes",
+            "/compare?job=x",
+            "/download/pus.csv?job=x")) {
       assertThat(site.withToken(null).get(path).statusCode()).as(path).isEqualTo(401);
       assertThat(site.get(path).headers().firstValue("Content-Security-Policy").orElseThrow())
           .contains("default-src 'none'", "frame-ancestors 'none'")

@@ -101,6 +101,19 @@ abstract class LoginScenarios {
   }
 
   @Test
+  void aPersonSeesTheirOwnWasteAndNoNodes() {
+    Browser browser = newBrowser();
+    logIn(browser, "/waste", "ada");
+
+    assertThat(browser.texts("#rows tbody th")).containsExactly("ada");
+    assertThat(browser.texts("header nav a")).containsExactly("Jobs", "Waste");
+    assertThat(
+            browser.driver.executeScript(
+                "return Promise.all(['/nodes', '/waste.csv'].map((path) => fetch(path).then((answer) => answer.status)))"))
+        .isEqualTo(List.of(403L, 200L));
+  }
+
+  @Test
   void afterLogOutNeitherBackNorAnotherTabShowsTheJob() {
     Browser browser = newBrowser();
     logIn(browser, JOB, "ada");

@@ -1,13 +1,16 @@
 package io.pinwatch.analysis.history;
 
+import io.pinwatch.history.EarlierRuns;
 import io.pinwatch.history.JobPage;
 import io.pinwatch.history.ListedJob;
+import io.pinwatch.history.SlowNode;
 import io.pinwatch.history.WasteReport;
 import io.pinwatch.run.Job;
 import io.pinwatch.service.access.Viewer;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -50,5 +53,17 @@ public final class History {
     boolean behind = catchingUp.getAsBoolean();
     var search = new WasteSearch(query, viewer, clock.millis(), retention);
     return database.read(connection -> search.run(connection, behind));
+  }
+
+  public Optional<EarlierRuns> earlierRuns(String runId, Viewer viewer) throws SQLException {
+    return database.read(
+        connection -> EarlierRunSearch.run(connection, database.dialect(), runId, viewer));
+  }
+
+  /** Of the last 30 days. They come from everybody's jobs, so only those who see all get any. */
+  public List<SlowNode> slowNodes(Viewer viewer) throws SQLException {
+    return viewer.seesAll()
+        ? database.read(connection -> UnevenNodes.slowest(connection, clock.millis()))
+        : List.of();
   }
 }

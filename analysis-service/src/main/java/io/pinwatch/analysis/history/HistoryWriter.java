@@ -45,7 +45,9 @@ public final class HistoryWriter {
                             && record.offset() >= position;
                       })
                   .toList();
-          DailyTotals.update(connection, jobs.put(connection, next, now), retention.firstDay(now));
+          List<JobTable.Change> changes = jobs.put(connection, next, now);
+          DailyTotals.update(connection, changes, retention.firstDay(now));
+          UnevenNodes.update(connection, changes, now);
           var moved = new HashMap<Integer, Long>();
           next.forEach(record -> moved.put(record.partition(), record.offset() + 1));
           move(connection, moved);
@@ -75,6 +77,7 @@ public final class HistoryWriter {
     return database.write(
         connection -> {
           DailyTotals.deleteBefore(connection, retention.firstDay(now));
+          UnevenNodes.deleteOld(connection, now);
           return jobs.tidy(connection, now, readUntil);
         });
   }

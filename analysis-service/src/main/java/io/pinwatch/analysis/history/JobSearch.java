@@ -6,6 +6,7 @@ import io.pinwatch.history.ListedJob;
 import io.pinwatch.live.job.JobStatuses;
 import io.pinwatch.run.Job;
 import io.pinwatch.service.access.Viewer;
+import io.pinwatch.wire.JobStatus;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class JobSearch {
     if (!viewer.seesAll()) {
       texts.add(Owners.of(viewer).stream().map(SearchText::owner).toList());
     }
-    query.words().forEach(word -> require(SearchText.word(word)));
+    query.words().forEach(word -> texts.add(SearchText.choices(word)));
     query
         .filters()
         .forEach(
@@ -76,6 +77,15 @@ final class JobSearch {
             .toList();
     return new JobPage(
         jobs, (int) Math.min(count, most), count > most, query.offset(), query.limit(), catchingUp);
+  }
+
+  /** The matches that started last, in place of the list's order. */
+  List<JobStatus> newest(Connection connection) throws SQLException {
+    Sql select =
+        Sql.of("SELECT seq")
+            .add(matches(connection))
+            .add("ORDER BY started_at DESC LIMIT ?", query.limit());
+    return JobTable.statuses(connection, select.numbers(connection));
   }
 
   /** Counts and sorts up to so many matches. The page is right if there are fewer. */

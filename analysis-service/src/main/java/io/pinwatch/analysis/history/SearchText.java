@@ -2,14 +2,18 @@ package io.pinwatch.analysis.history;
 
 import io.pinwatch.history.Dimension;
 import io.pinwatch.live.job.JobStatuses;
+import io.pinwatch.run.Named;
 import io.pinwatch.wire.FindingRecord;
 import io.pinwatch.wire.JobDetails;
 import io.pinwatch.wire.JobRecord;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.NodeUsage;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +25,9 @@ import java.util.stream.Stream;
  */
 final class SearchText {
   static final String LOST = line('S', "LOST");
+
+  private static final Pattern STEP = Pattern.compile("(.*), step (.+)");
+  private static final Pattern FIELD_AND_VALUE = Pattern.compile("([a-z]+):(.+)");
 
   private SearchText() {}
 
@@ -43,6 +50,18 @@ final class SearchText {
         .forEach(value -> lines.add(line('T', word(value))));
     Optional.ofNullable(JobStatuses.job(status).arrayElement())
         .ifPresent(id -> lines.add(arrayElement(id)));
+    if (status.getGrantedCores() > 0) {
+      lines.add(onlyByField('G', Integer.toString(status.getGrantedCores())));
+    }
+    for (String label : status.getStepsList()) {
+      Matcher step = STEP.matcher(label);
+      if (step.matches()) {
+        lines.add(line('T', word(step.group(1))));
+        lines.add(onlyByField('L', step.group(2)));
+      }
+    }
+    UnevenNodes.busiestNode(record)
+        .ifPresent(node -> lines.add(line('B', word(StoredNames.of(node)))));
     Owners.of(record).forEach(owner -> lines.add(owner(owner)));
     if (status.getLost()) {
       lines.add(LOST);
@@ -69,6 +88,34 @@ final class SearchText {
     return StoredNames.printable(word).toLowerCase(Locale.ROOT);
   }
 
+  /** What a word of a search may match. One such as {@code node:cn1} also names a whole value. */
+  static List<String> choices(String word) {
+    String part = word(word);
+    Matcher named = FIELD_AND_VALUE.matcher(part);
+    if (!named.matches()) {
+      return List.of(part);
+    }
+    String value = named.group(2);
+    Optional<String> whole =
+        switch (named.group(1)) {
+          case "cores" -> Optional.of(onlyByField('G', value));
+          case "step" -> Optional.of(onlyByField('L', value));
+          case "busiest" -> Optional.of(line('B', value));
+          case String field -> Named.find(Dimension.class, field).map(each -> exactly(each, value));
+        };
+    return Stream.concat(whole.stream(), Stream.of(part)).toList();
+  }
+
+  /** Digits become capitals, so that a search for job 128 does not find every job of 128 cores. */
+  private static String onlyByField(char field, String value) {
+    var capitals = new StringBuilder();
+    word(value)
+        .toUpperCase(Locale.ROOT)
+        .chars()
+        .forEach(c -> capitals.append((char) (c >= '0' && c <= '9' ? c - '0' + 'A' : c)));
+    return line(field, capitals.toString());
+  }
+
   /** Matches the whole of a value. */
   static String exactly(Dimension dimension, String value) {
     String lower = word(StoredNames.of(value));
@@ -84,6 +131,11 @@ final class SearchText {
 
   static String arrayElement(String id) {
     return line('E', word(id));
+  }
+
+  /** Matches that element of any array. */
+  static String arrayIndex(String index) {
+    return "_" + word(index) + "\n";
   }
 
   /** In its own case, since it decides who sees the job. */

@@ -4,7 +4,9 @@ import io.pinwatch.analysis.history.History;
 import io.pinwatch.analysis.history.JobQuery;
 import io.pinwatch.analysis.history.WasteQuery;
 import io.pinwatch.analysis.stages.TrackedRun;
+import io.pinwatch.history.EarlierRuns;
 import io.pinwatch.history.JobPage;
+import io.pinwatch.history.SlowNode;
 import io.pinwatch.history.WasteReport;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.live.tables.LazyNodes;
@@ -67,6 +69,14 @@ public class Jobs {
 
   public WasteReport waste(WasteQuery query) {
     return fromHistory(asker -> history.waste(query, asker));
+  }
+
+  public Optional<EarlierRuns> earlierRuns(String runId) {
+    return fromHistory(asker -> history.earlierRuns(runId, asker));
+  }
+
+  public List<SlowNode> slowNodes() {
+    return fromHistory(history::slowNodes);
   }
 
   private <T> T fromHistory(HistoryQuery<T> query) {

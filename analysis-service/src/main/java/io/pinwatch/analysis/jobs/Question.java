@@ -2,10 +2,13 @@ package io.pinwatch.analysis.jobs;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.pinwatch.analysis.nodes.NodeLists;
+import io.pinwatch.analysis.nodes.NodeQuery;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.analysis.stages.PartitionResult;
 import io.pinwatch.analysis.stages.RunOfStay;
 import io.pinwatch.analysis.stages.TrackedRun;
+import io.pinwatch.history.NodeList;
 import io.pinwatch.live.node.JobOnNode;
 import io.pinwatch.run.Run;
 import io.pinwatch.service.UploadId;
@@ -13,12 +16,13 @@ import io.pinwatch.service.access.Viewer;
 import io.pinwatch.service.topics.Topic;
 import java.util.List;
 
-/** A look-up by key in the partitions of one stage. It travels between replicas as JSON. */
+/** A bounded look-up in the partitions of one stage. It travels between replicas as JSON. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(Question.Tracker.class),
   @JsonSubTypes.Type(Question.JobsOnNodes.class),
   @JsonSubTypes.Type(Question.RunsOfStays.class),
+  @JsonSubTypes.Type(Question.FirstNodes.class),
   @JsonSubTypes.Type(Question.Uploaded.class)
 })
 sealed interface Question<T> {
@@ -96,6 +100,29 @@ sealed interface Question<T> {
     @Override
     public boolean settledBy(int items) {
       return items == keys.size();
+    }
+  }
+
+  /** Each partition's first nodes. Times are epoch milliseconds. */
+  record FirstNodes(NodeQuery query, long heardSince, long now) implements Question<NodeList> {
+    @Override
+    public Topic topic() {
+      return Topic.FRAMES;
+    }
+
+    @Override
+    public Class<NodeList> itemType() {
+      return NodeList.class;
+    }
+
+    @Override
+    public List<PartitionResult<NodeList>> askOf(Analysis analysis) {
+      return analysis.ofNodesHeardSince(heardSince, nodes -> NodeLists.select(nodes, query, now));
+    }
+
+    @Override
+    public boolean settledBy(int items) {
+      return false;
     }
   }
 

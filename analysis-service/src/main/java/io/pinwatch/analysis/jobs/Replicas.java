@@ -60,4 +60,8 @@ class Replicas {
     }
     return answer;
   }
+
+  boolean isWhole(Answer<?> answer) {
+    return answer.isWhole(partitions);
+  }
 }

@@ -1,8 +1,6 @@
 package io.pinwatch.analysis.pages;
 
-import io.pinwatch.analysis.history.JobQuery;
 import io.pinwatch.analysis.jobs.Jobs;
-import io.pinwatch.analysis.jobs.Parameters;
 import io.pinwatch.analysis.jobs.RequestLimiter;
 import io.pinwatch.analysis.jobs.RunStreamer;
 import io.pinwatch.report.Comparison;
@@ -25,7 +23,6 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
-import jakarta.ws.rs.core.UriInfo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +31,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.resteasy.reactive.server.spi.ServerRequestContext;
 
-/** The pages for people, and their downloads. */
+/** The pages of jobs, and their downloads. */
 @Path("/")
 public class Pages {
   private static final int MOST_COMPARED = ClusterPage.ROWS;
@@ -65,18 +62,6 @@ public class Pages {
     this.jobs = jobs;
     this.limiter = limiter;
     this.streamer = streamer;
-  }
-
-  @GET
-  public Response cluster(@Context UriInfo request) {
-    var given = new Parameters(request.getQueryParameters(), System.currentTimeMillis());
-    JobQuery query;
-    try {
-      query = given.jobQuery(ClusterPage.ROWS);
-    } catch (IllegalArgumentException e) {
-      throw Html.refusal(400, "Bad address", "In the address, " + e.getMessage() + ".");
-    }
-    return Html.page(new ClusterPage(jobs.search(query), given.text("q"), given.filters()).bytes());
   }
 
   @GET

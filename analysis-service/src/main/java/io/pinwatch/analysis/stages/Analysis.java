@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.Topology;
 
 /**
@@ -49,6 +50,12 @@ public final class Analysis {
     return nodes.ask(stage -> stage.nodesHeardSince(epochMillis).stream()).stream()
         .flatMap(share -> share.items().stream())
         .toList();
+  }
+
+  /** What the reader makes of each partition's nodes. */
+  public <T> List<PartitionResult<T>> ofNodesHeardSince(
+      long epochMillis, Function<List<KnownNode>, T> reader) {
+    return nodes.ask(stage -> Stream.of(reader.apply(stage.nodesHeardSince(epochMillis))));
   }
 
   public List<PartitionResult<TrackedRun>> tracked(String id, Viewer viewer) {

@@ -7,6 +7,7 @@ import io.pinwatch.analysis.jobs.Parameters;
 import io.pinwatch.history.Dimension;
 import io.pinwatch.history.JobPage;
 import io.pinwatch.history.ListedJob;
+import io.pinwatch.history.SlowNode;
 import io.pinwatch.history.WasteReport;
 import io.pinwatch.history.WasteRow;
 import io.pinwatch.live.job.JobStatuses;
@@ -261,7 +262,11 @@ class HistoryTest {
       JobRecord last = JobRecord.getDefaultInstance();
       for (int revision = 1; revision <= 6; revision++) {
         JobStatus status =
-            job("j" + run, "u" + run % 3, NOON - (6 - revision) * 9 * HOUR, random.nextDouble(1000))
+            job(
+                    "j" + run,
+                    "u" + run % 3,
+                    NOON - (6 - revision) * 9L * HOUR,
+                    random.nextDouble(1000))
                 .setStartedAt(NOON - 3 * DAY)
                 .setProgram("p" + random.nextInt(2))
                 .build();
@@ -312,6 +317,79 @@ class HistoryTest {
     assertThat(writer.rewind(Map.of(0, 2L, 1, 9L))).isEqualTo(Map.of(0, 2L, 1, 1L));
     assertThat(new HistoryWriter(database, RETENTION, "made anew").write(Map.of(), List.of(), now))
         .isEmpty();
+  }
+
+  @Test
+  void aWordWithAFieldMatchesAWholeValue() throws SQLException {
+    write(
+        record(job("a", "ada", NOON, 2).setGrantedCores(128).addSteps("mesher, step 1"), "cn1"),
+        record(job("b", "ada", NOON, 1).setGrantedCores(12).addSteps("solver, step 10"), "cn10"));
+
+    assertThat(ids("q", "cn1")).containsExactly("a", "b");
+    for (String words : List.of("node:cn1", "ada Node:CN1", "cores:128", "step:1", "mesher")) {
+      assertThat(ids("q", words)).as(words).containsExactly("a");
+    }
+    for (String words : List.of("128", "cores:1", "user:ad", "other:cn1", "node:")) {
+      assertThat(ids("q", words)).as(words).isEmpty();
+    }
+  }
+
+  @Test
+  void aNodeIsSlowOnlyWhenChanceDoesNotExplainIt() throws SQLException {
+    String[] nodes = {"a", "b", "c", "d", "e"};
+    for (int i = 0; i < 40; i++) {
+      write(record(uneven("pair" + i, i < 24 ? "x" : "y"), "x", "y"));
+    }
+    write(
+        record(uneven("1", "c"), nodes),
+        record(uneven("2", "c"), nodes),
+        record(uneven("3", "a"), nodes));
+    assertThat(history.slowNodes(viewer)).isEmpty();
+
+    write(record(uneven("3", "c"), nodes));
+    write(record(uneven("3", "c"), nodes));
+    assertThat(history.slowNodes(viewer)).containsExactly(new SlowNode("c", 3, 3, 0.6));
+    assertThat(ids("q", "busiest:c")).containsExactly("1", "2", "3");
+    assertThat(history.slowNodes(new Viewer(false, "ada", Set.of()))).isEmpty();
+
+    passTo(NOON + 31 * DAY);
+    assertThat(rows("uneven_node")).isZero();
+  }
+
+  private static JobStatus.Builder uneven(String id, String busiest) {
+    var status = job(id, "ada", NOON, 1);
+    status.getFindingsBuilder(0).setCause("nodes").setBusiestNode(busiest);
+    return status;
+  }
+
+  @Test
+  void earlierRunsAreTheOwnersFinishedRunsOfTheSameJob() throws SQLException {
+    write(
+        melt("now", "ada", 1, "melt", "3"),
+        melt("later", "ada", 0, "melt", "3"),
+        melt("before", "ada", 2, "melt", "3"),
+        melt("first", "ada", 3, "melt", "3"),
+        melt("bobs", "bob", 2, "melt", "3"),
+        melt("renamed", "ada", 2, "melt2", "3"),
+        melt("sibling", "ada", 2, "melt", "13"));
+
+    assertThat(history.earlierRuns("now~1", viewer).orElseThrow().earlier())
+        .extracting(run -> run.job().id())
+        .containsExactly("before", "first");
+    assertThat(history.earlierRuns("now~1", new Viewer(false, "ada", Set.of()))).isPresent();
+    assertThat(history.earlierRuns("now~1", new Viewer(false, "bob", Set.of()))).isEmpty();
+    assertThat(history.earlierRuns("unknown", viewer)).isEmpty();
+  }
+
+  private static JobRecord melt(String id, String user, int daysAgo, String name, String index) {
+    return record(
+        job(id, user, NOON - daysAgo * DAY, daysAgo)
+            .setProgram("lmp")
+            .setDetails(
+                JobDetails.newBuilder()
+                    .setName(name)
+                    .setArrayId("7" + daysAgo)
+                    .setArrayIndex(index)));
   }
 
   /** It ran for an hour on two cores, and kept one busy. */

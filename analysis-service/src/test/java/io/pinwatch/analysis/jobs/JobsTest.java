@@ -8,12 +8,15 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.pinwatch.analysis.history.JobQuery;
 import io.pinwatch.analysis.history.WasteQuery;
+import io.pinwatch.analysis.nodes.NodeQuery;
 import io.pinwatch.analysis.stages.Analysis;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Frames;
 import io.pinwatch.history.Dimension;
 import io.pinwatch.history.JobPage;
 import io.pinwatch.history.ListedJob;
+import io.pinwatch.history.NodeList;
+import io.pinwatch.history.NodeRow;
 import io.pinwatch.history.WasteRow;
 import io.pinwatch.report.html.Download;
 import io.pinwatch.report.html.RunPage;
@@ -655,6 +658,44 @@ class JobsTest {
         .isInstanceOfSatisfying(
             WebApplicationException.class,
             refusal -> assertThat(refusal.getResponse().getHeaders()).containsKey("Retry-After"));
+  }
+
+  @Test
+  void aSlurmJobHasItsStepsCoresAndBusiestNodeInTheHistory() {
+    SimulatedNode[] nodes = {node("a"), node("b")};
+    for (int rank = 0; rank < 2; rank++) {
+      nodes[rank]
+          .job("7", "ada", 1, 20)
+          .under(Scheduler.SLURM)
+          .with(job -> job.setAllocation("0"))
+          .process(100, 1, "solver", rank, "SLURM_STEP_ID=3")
+          .thread()
+          .pinned(0)
+          .runs(rank == 0 ? 0.3 : 1);
+    }
+    play(0, 22, nodes);
+
+    assertThat(ids("step:3 cores:2 busiest:b")).containsExactly("7");
+    assertThat(row().job()).isEqualTo(run("7").job());
+    assertThat(run("7").job().steps()).containsExactly("solver, step 3");
+  }
+
+  @Test
+  void nodesAreListedThroughAnotherReplicaAndWithoutOneThatIsAway() {
+    play(0, 4, node("cn10").runs("j", "ada", 4, 4, 0, 9), node("cn2"), node("cn1"));
+    var idle = new Analysis(Thresholds.DEFAULTS, LOST_AFTER, new SimpleMeterRegistry());
+    var query = new NodeQuery("", false, "", "", 9);
+    long time = BOOT.plusSeconds(5).toEpochMilli();
+
+    NodeList list =
+        new Nodes(new Replicas(idle, this::answerOverTheWire, _ -> 1), LOST_AFTER)
+            .list(query, time);
+    assertThat(list.whole()).isTrue();
+    assertThat(list.rows()).extracting(NodeRow::name).containsExactly("cn1", "cn2", "cn10");
+    assertThat(list.rows().getLast()).extracting(NodeRow::jobs, NodeRow::pus).containsExactly(1, 8);
+    assertThat(new Nodes(new Replicas(analysis, _ -> {}, _ -> 2), LOST_AFTER).list(query, time))
+        .extracting(NodeList::rows, NodeList::whole)
+        .containsExactly(list.rows(), false);
   }
 
   private Jobs jobsOn(Replicas replicas) {

@@ -44,7 +44,7 @@ class NodeFamiliesTest {
 
   @Test
   void onlyAMachineWhoseNameIsAnothersSaysSo() {
-    var second = new NodeHealth(new SimulatedNode("a~1f", 4).frame(1), NOW, null, "a");
+    var second = new NodeHealth(new SimulatedNode("a~1f", 4).frame(1), NOW, null, 0, "a");
 
     assertThat(lines(NOW, 100, node("a", 0), new KnownNode(second, 0)))
         .filteredOn(line -> line.contains("shared"))
@@ -55,7 +55,7 @@ class NodeFamiliesTest {
     var node = new SimulatedNode(name, 4).neighbour(1, 0.5);
     var coverage = Coverage.newBuilder().setBlindReason("hidepid").setDroppedFrames(9);
     Frame newest = node.frame(10).toBuilder().setCoverage(coverage).build();
-    return new KnownNode(new NodeHealth(newest, NOW, node.frame(4), ""), troubledAt);
+    return new KnownNode(new NodeHealth(newest, NOW, node.frame(4), 0, ""), troubledAt);
   }
 
   private static List<String> lines(long now, int budget, KnownNode... nodes) {

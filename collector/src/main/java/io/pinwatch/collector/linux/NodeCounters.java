@@ -12,8 +12,8 @@ import io.pinwatch.wire.Frame;
 import java.util.List;
 
 /**
- * Follows {@code /proc/stat}: each PU's busy time, which PUs are online, and whether tasks were
- * born.
+ * Follows {@code /proc/stat}: each PU's busy time, steal time, which PUs are online, and whether
+ * tasks were born.
  */
 public final class NodeCounters implements AutoCloseable {
   private static final byte[] CPU = "cpu".getBytes(UTF_8);
@@ -27,6 +27,7 @@ public final class NodeCounters implements AutoCloseable {
   private Topology topology;
   private ByteString machine;
   private long listedPus;
+  private long steal;
   private long forks = -1;
 
   public NodeCounters(Host host, ProcReader reader) {
@@ -48,11 +49,13 @@ public final class NodeCounters implements AutoCloseable {
       return true;
     }
     long listed = 0;
+    steal = 0;
     while (fields.findLine(CPU)) {
       int pu = (int) fields.number();
       long working = fields.number() + fields.number() + fields.number();
       long interrupts = fields.skip(2).number() + fields.number();
       busy.put(pu, (working + interrupts) * Stat.TICK_MILLIS);
+      steal += fields.number() * Stat.TICK_MILLIS;
       listed = listed * 31 + pu + 1;
     }
     long before = forks;
@@ -71,7 +74,10 @@ public final class NodeCounters implements AutoCloseable {
 
   public void addTo(Frame.Builder frame) {
     List<Pu> pus = topology.pus();
-    frame.setMachine(machine).setPuBusy(PuBusy.encode(pus.size(), i -> busy.get(pus.get(i).pu())));
+    frame
+        .setSteal(steal)
+        .setMachine(machine)
+        .setPuBusy(PuBusy.encode(pus.size(), i -> busy.get(pus.get(i).pu())));
   }
 
   @Override

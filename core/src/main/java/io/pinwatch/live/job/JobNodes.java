@@ -6,6 +6,7 @@ import io.pinwatch.wire.JobState;
 import io.pinwatch.wire.NodeSummary;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -124,6 +125,17 @@ public final class JobNodes {
 
   List<String> nodeNames() {
     return summaries().map(NodeSummary::getNode).distinct().toList();
+  }
+
+  /** A node counts once, however often the job has come back to it. */
+  int grantedCores() {
+    var byNode = new HashMap<String, Integer>();
+    summaries()
+        .filter(summary -> !summary.getJobOnNode().startsWith(FOLDED))
+        .forEach(
+            summary ->
+                byNode.merge(summary.getNode(), summary.getWhole().getAllocatedCores(), Math::max));
+    return byNode.values().stream().mapToInt(Integer::intValue).sum();
   }
 
   /** The stays whose window reaches at least to the given time. */

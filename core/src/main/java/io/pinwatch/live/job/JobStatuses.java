@@ -9,6 +9,7 @@ import io.pinwatch.wire.JobDetails;
 import io.pinwatch.wire.JobIdentity;
 import io.pinwatch.wire.JobStatus;
 import io.pinwatch.wire.Scheduler;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,8 @@ public final class JobStatuses {
         orNull(details.getPartition()),
         orNull(details.getArrayId()),
         orNull(details.getArrayIndex()),
+        status.getGrantedCores() == 0 ? null : status.getGrantedCores(),
+        List.copyOf(status.getStepsList()),
         orNull(details.getWorkload()),
         orNull(status.getFile()),
         status.getStartedAt(),

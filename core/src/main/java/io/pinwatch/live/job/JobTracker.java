@@ -4,6 +4,7 @@ import io.pinwatch.findings.Losses;
 import io.pinwatch.findings.Rules;
 import io.pinwatch.findings.Thresholds;
 import io.pinwatch.frame.Details;
+import io.pinwatch.frame.Schedulers;
 import io.pinwatch.frame.StateCoding;
 import io.pinwatch.live.node.Timeline;
 import io.pinwatch.measure.SumMerger;
@@ -220,6 +221,15 @@ public final class JobTracker {
         .map(NodeSummary::getDetails)
         .reduce(Details::merge)
         .ifPresent(status::setDetails);
+    if (Schedulers.isBatch(busiest.getJob().getScheduler())) {
+      ActivitySums whole = status.getWhole();
+      status.setGrantedCores(whole.getTraits().getGrantUnknown() ? 0 : jobNodes.grantedCores());
+      whole.getStepsList().stream()
+          .map(step -> step.getProgram().getLabel())
+          .filter(label -> !label.isEmpty())
+          .distinct()
+          .forEach(status::addSteps);
+    }
     List<NodeSummary> heard = heard();
     if (!heard.isEmpty()) {
       status.setWindow(

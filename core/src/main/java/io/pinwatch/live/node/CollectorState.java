@@ -103,7 +103,7 @@ final class CollectorState {
   }
 
   NodeHealth health() {
-    return new NodeHealth(newest, sampledAt, olderMark, sharedName);
+    return new NodeHealth(newest, sampledAt, olderMark, jobs.size(), sharedName);
   }
 
   NodeState.Builder save() {

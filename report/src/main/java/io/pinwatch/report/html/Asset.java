@@ -34,9 +34,10 @@ public enum Asset {
       "session.js",
       "live.js",
       "cluster.js",
+      "earlier.js",
       "upload.js",
       "page.js"),
-  STYLE("pinwatch.css", "text/css", "uPlot.min.css", "page.css", "views.css");
+  STYLE("pinwatch.css", "text/css", "uPlot.min.css", "page.css", "views.css", "cluster.css");
 
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
 

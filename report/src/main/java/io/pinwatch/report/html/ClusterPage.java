@@ -2,6 +2,7 @@ package io.pinwatch.report.html;
 
 import io.pinwatch.history.JobPage;
 import io.pinwatch.history.ListedJob;
+import io.pinwatch.history.WasteReport;
 import io.pinwatch.run.Job;
 import java.util.Map;
 import java.util.Objects;
@@ -14,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param search what the reader searched for
  * @param filters the address's other parameters that select jobs, such as {@code account}
+ * @param week the totals by cause, on the first page of the whole list
  */
-public record ClusterPage(JobPage list, String search, Map<String, String> filters) {
+public record ClusterPage(
+    JobPage list, String search, Map<String, String> filters, @Nullable WasteReport week) {
   public static final int ROWS = 50;
+
+  public ClusterPage withWeek(WasteReport totals) {
+    return new ClusterPage(list, search, filters, totals);
+  }
 
   public byte[] bytes() {
     return Templates.render("cluster.jte", this);

@@ -86,6 +86,8 @@ public final class PageLabels {
       put(facts, "User", job.user());
       put(facts, "Account", job.account());
       put(facts, "Partition", job.partition());
+      put(facts, "Granted cores", Formats.number(job.grantedCores()));
+      put(facts, "Steps", String.join("; ", job.steps()));
       put(facts, "Workload", job.workload());
       put(facts, "Namespace", job.namespace());
       put(facts, "Cluster", job.cluster());

@@ -7,6 +7,7 @@ import io.pinwatch.run.Run;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The addresses of the served pages. */
@@ -22,6 +23,17 @@ public final class PageLinks {
     filters.forEach(
         (name, value) -> address.append('&').append(name).append('=').append(encoded(value)));
     return address + "&offset=" + offset;
+  }
+
+  /** A path with the parameters that are not empty, in the order of their names. */
+  public static String of(String path, Map<String, String> parameters) {
+    String query =
+        new TreeMap<>(parameters)
+            .entrySet().stream()
+                .filter(each -> !each.getValue().isEmpty())
+                .map(each -> each.getKey() + "=" + encoded(each.getValue()))
+                .collect(Collectors.joining("&"));
+    return query.isEmpty() ? path : path + "?" + query;
   }
 
   /** The query that selects these runs of a server, for good. */

@@ -46,4 +46,10 @@ public record RunPage(List<Run> runs, @Nullable String query, @Nullable String r
   public List<Download> downloads() {
     return Download.offered(runs, served());
   }
+
+  /** Where the page fetches its job's earlier runs; null unless it shows one job. */
+  public @Nullable String earlierRunsAddress() {
+    Job job = served() && runs.size() == 1 ? runs.getFirst().job() : null;
+    return job == null ? null : permanentAddress() + "/earlier";
+  }
 }

@@ -14,6 +14,7 @@ function pageValue(id) {
 const scalingView = new ScalingView();
 
 async function drawPage() {
+  showTicks();
   all("#scaling").forEach((host) => scalingView.show(host, pageValue("points")));
   for (const cell of all("[data-bar]")) {
     cell.className = "bar";
@@ -55,7 +56,9 @@ async function startPage() {
   await drawPage();
   if (document.getElementById("status")) {
     const live = new LiveUpdates(drawPage, new SessionWatch());
-    if (document.getElementById("search")) startCluster(live);
+    if (document.getElementById("search")) startSearch(live);
+    if (document.getElementById("ticks")) startTicks();
+    all("#earlier").forEach(showEarlierRuns);
     if (document.getElementById("upload")) startUploads();
   }
   document.body.classList.add("ready");

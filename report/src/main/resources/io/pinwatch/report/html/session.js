@@ -32,6 +32,7 @@ class SessionWatch {
       return location.reload();
     }
     const { user, sees_all: seesAll } = JSON.parse(answer.text);
+    all("#to-nodes")[0].hidden = !seesAll;
     all("#viewer")[0].textContent =
       user === undefined
         ? "Logged in with a token"
@@ -52,6 +53,7 @@ class SessionWatch {
   /** @param {string} title */
   end(title) {
     this.ended = true;
+    sessionStorage.removeItem(TICKS_KEY);
     document.title = `${title} · Pinwatch`;
     for (const element of all("#viewer, #status, #pause, #logout")) element.hidden = true;
     for (const element of all("body > :not(header)")) element.remove();

@@ -115,7 +115,10 @@ class RunPageTest {
     Document page =
         parse(
             new ClusterPage(
-                    new JobPage(rows, 200, true, 50, 1, false), "\"><i>&", Map.of("account", "<i>"))
+                    new JobPage(rows, 200, true, 50, 1, false),
+                    "\"><i>&",
+                    Map.of("account", "<i>"),
+                    null)
                 .bytes());
 
     assertThat(page.select("i")).isEmpty();
@@ -130,7 +133,9 @@ class RunPageTest {
   @Test
   void aListThatIsBeingRebuiltSaysSo() {
     Document page =
-        parse(new ClusterPage(new JobPage(List.of(), 0, false, 0, 50, true), "", Map.of()).bytes());
+        parse(
+            new ClusterPage(new JobPage(List.of(), 0, false, 0, 50, true), "", Map.of(), null)
+                .bytes());
 
     assertThat(page.select("#catching-up").text()).contains("may be missing");
   }
