@@ -28,6 +28,13 @@
       <groupId>io.pinwatch</groupId>
       <artifactId>analysis-service</artifactId>
     </dependency>
+    <!-- The compiler warns without the annotations that PostgreSQL's driver uses. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>4.3.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.pinwatch</groupId>
       <artifactId>standalone</artifactId>
