@@ -39,9 +39,12 @@ final class GarbageCollection implements NodeRule {
       return Optional.empty();
     }
     ProcessInfo process = groups.activity().processOf(collector);
-// Go collects beside the program, on idle PUs too, and moves the program from thread to thread.
-double running = process.hasAnyOf("go") ? ThreadUsage.sum(threads, usage::work) : usage.work(ThreadUsage.highest(threads, usage::work));
-double saved = CURED * Math.clamp(span - running, 0, collecting);
+    // Go collects beside the program, on idle PUs too, and moves the program from thread to thread.
+    double running =
+        process.hasAnyOf("go")
+            ? ThreadUsage.sum(threads, usage::work)
+            : usage.work(ThreadUsage.highest(threads, usage::work));
+    double saved = CURED * Math.clamp(span - running, 0, collecting);
     int heap = Math.max(SMALLEST_HEAP_MIB, 2 * process.memoryMib());
     return new FindingDraft(Cause.GARBAGE_COLLECTION)
         .evidence("gc_ratio", collecting / cpu)

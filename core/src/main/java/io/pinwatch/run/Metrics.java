@@ -37,7 +37,7 @@ public record Metrics(
     @Nullable Double serialShare,
     @Nullable Double serialEfficiency,
     @Nullable Double regionEfficiency)
-    implements Counted {
+    implements Counted, MetricsBuilder.With {
 
   public static final Metrics NONE =
       MetricsBuilder.builder().counters(Counters.NONE).migrationsByDistance(Map.of()).build();

@@ -99,13 +99,17 @@ class WaitingRulesTest {
     assertThat(finding.fix()).contains("`-Xmx4096m`");
   }
 
-  @Test void goCollectingOnIdlePusSlowsNothing() {
- job.process(100, 1, "server", null).loads("go").threads(4, (thread, index) -> thread.on(index).runs(0.75).spends(2 / 3.0, GC));
+  @Test
+  void goCollectingOnIdlePusSlowsNothing() {
+    job.process(100, 1, "server", null)
+        .loads("go")
+        .threads(4, (thread, index) -> thread.on(index).runs(0.75).spends(2 / 3.0, GC));
 
- only(Cause.GARBAGE_COLLECTION, noAlarm(node));
-}
+    only(Cause.GARBAGE_COLLECTION, noAlarm(node));
+  }
 
-@Test void aHealthyJvmIsLeftAlone() {
+  @Test
+  void aHealthyJvmIsLeftAlone() {
     jvm(0.1);
 
     quiet(node);

@@ -122,6 +122,14 @@ class WasteTest {
   }
 
   @Test
+  void staysOnOneNodeThatFollowOneAnotherHaveTheSameWorkers() {
+    var node =
+        new SimulatedNode("n1", 2).runs("job", "ada", 2, 2, 1, 10).runs("job", "ada", 2, 2, 20, 30);
+
+    assertThat(new Replay(node).until(31).metrics().workers()).isEqualTo(2);
+  }
+
+  @Test
   void threadsThatFollowOneAnotherFillOneCore() {
     var node = new SimulatedNode("n1", 2);
     node.job()

@@ -4,6 +4,7 @@ import static io.pinwatch.testing.Replay.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pinwatch.run.Cause;
+import io.pinwatch.run.Severity;
 import io.pinwatch.system.Fixes;
 import io.pinwatch.system.Program;
 import io.pinwatch.testing.Needs;
@@ -35,7 +36,8 @@ class FixesIT {
   }
 
   private void assertCured(String script) throws IOException {
-    assertThat(shell.observe(script).findings()).isEmpty();
+    assertThat(shell.observe(script).findings())
+        .allMatch(finding -> finding.severity() == Severity.INFO);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -187,8 +188,21 @@ public final class JobNodes {
 
   private static ActivitySums.Builder sum(Collection<Part> parts) {
     double end = parts.stream().mapToDouble(Part::end).max().orElseThrow();
-    return SumMerger.of(parts.stream().map(part -> part.summary().getWhole()).toList()).toBuilder()
-        .setWall(end - start(parts));
+    ActivitySums all = SumMerger.of(parts.stream().map(part -> part.summary().getWhole()).toList());
+    return all.toBuilder()
+        .setWall(end - start(parts))
+        .setWorkers(Math.min(all.getWorkers(), mostAtOnce(parts, ActivitySums::getWorkers)))
+        .setAllocatedCores(mostAtOnce(parts, ActivitySums::getAllocatedCores));
+  }
+
+  /** The stays on one node follow one another, so only the largest of them counts. */
+  private static int mostAtOnce(Collection<Part> parts, ToIntFunction<ActivitySums> count) {
+    var byNode = new HashMap<String, Integer>();
+    parts.forEach(
+        part ->
+            byNode.merge(
+                part.summary().getNode(), count.applyAsInt(part.summary().getWhole()), Math::max));
+    return byNode.values().stream().mapToInt(Integer::intValue).sum();
   }
 
   private static double start(Collection<Part> parts) {

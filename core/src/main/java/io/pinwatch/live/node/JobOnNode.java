@@ -54,7 +54,7 @@ public final class JobOnNode {
     return ended;
   }
 
-  /** Equal for the jobs-on-nodes of one boot of one node. */
+  /** Equal for a job's stays during one boot of one node. */
   public List<String> boot() {
     return List.of(jobUsage.frame.getNode(), jobUsage.frame.getBootId());
   }
@@ -204,8 +204,7 @@ public final class JobOnNode {
   }
 
   /**
-   * The jobs-on-nodes of one boot as one node: a job leaves a node between its steps, and comes
-   * back.
+   * A job's stays during one boot, as one: a job leaves a node between its steps, and comes back.
    */
   public static UsageEvaluator joined(List<JobOnNode> jobsOnNodes) {
     JobOnNode newest =

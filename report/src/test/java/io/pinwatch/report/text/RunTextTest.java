@@ -138,6 +138,8 @@ class RunTextTest {
   void whatCouldNotBeJudgedIsNeverCalledHealthy() {
     Run clean = SampleRuns.of(FULL).withFindings(List.of());
     assertThat(text(clean)).contains("No findings");
+    Run unsampled = clean.withRegions(List.of()).withMetrics(clean.metrics().withWorkers(2));
+    assertThat(text(unsampled)).contains("No verdict").doesNotContain("No findings");
     assertThat(text(clean.withNote(Run.NO_VERDICT + "it was short.")))
         .containsSubsequence("No verdict: it was short.", "Wall time")
         .containsOnlyOnce("it was short")
