@@ -26,6 +26,18 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-ffm</artifactId>
+      <version>4.6.0</version>
+      <exclusions>
+        <!-- Native libraries for the providers that Pinwatch does not use. -->
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.pinwatch</groupId>
       <artifactId>core</artifactId>
       <type>test-jar</type>

@@ -22,14 +22,21 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "collect",
-    description =
-        "Samples this node, and sends its frames with the token in PINWATCH_TOKEN or PINWATCH_TOKEN_FILE.")
+    description = {
+      "Watches the jobs on this node, and sends the data to a server.",
+      "The token comes from the file that PINWATCH_TOKEN_FILE names, or else from PINWATCH_TOKEN."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch collect --server https://pinwatch.example.org --cluster alpha",
+      "  pinwatch collect --server http://localhost:8080 --pid 12345"
+    })
 final class CollectCommand implements Callable<Integer> {
   @Option(
       names = "--server",
       required = true,
       paramLabel = "URL",
-      description = "The ingest service, such as http://localhost:8080.")
+      description = "The address of the ingest service, such as http://localhost:8080.")
   private String server = "";
 
   @Option(
@@ -55,7 +62,7 @@ final class CollectCommand implements Callable<Integer> {
       names = "--spool",
       paramLabel = "DIR",
       description =
-          "Holds frames while the server is away (default: in pinwatch/spool under XDG_STATE_HOME).")
+          "Keeps data here while the server cannot be reached (default: in pinwatch/spool under XDG_STATE_HOME).")
   private @Nullable Path spool;
 
   @Option(
@@ -63,7 +70,7 @@ final class CollectCommand implements Callable<Integer> {
       paramLabel = "MIB",
       defaultValue = "${env:PINWATCH_SPOOL_SIZE:-" + Spool.DEFAULT_MIB + "}",
       description =
-          "The most that the spool takes (default: PINWATCH_SPOOL_SIZE, else "
+          "The size limit of the spool (default: PINWATCH_SPOOL_SIZE, else "
               + Spool.DEFAULT_MIB
               + ").")
   private int spoolMib;

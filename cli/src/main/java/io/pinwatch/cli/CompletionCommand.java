@@ -5,7 +5,9 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "completion",
-    description = "Prints completion for bash and zsh: source <(pinwatch completion)")
+    description = {"Prints a script that completes commands in bash and zsh."},
+    footerHeading = "%nExample:%n",
+    footer = {"  source <(pinwatch completion)"})
 final class CompletionCommand implements Runnable {
   @Override
   public void run() {

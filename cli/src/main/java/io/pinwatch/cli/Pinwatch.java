@@ -13,6 +13,17 @@ import picocli.CommandLine.ScopeType;
     name = "pinwatch",
     description =
         "Shows where threads run, when that wastes the machine, and what to type to fix it.",
+    descriptionHeading = "%n",
+    parameterListHeading = "%nArguments:%n",
+    optionListHeading = "%nOptions:%n",
+    commandListHeading = "%nCommands:%n",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch run -- ./solver      Run a program, and get its report",
+      "  pinwatch watch --pid 12345    Look at a program that is already running",
+      "  pinwatch up --demo            Try the whole system, with example jobs",
+      "  pinwatch run --help           See the options and examples of a command"
+    },
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     scope = ScopeType.INHERIT)
@@ -38,6 +49,10 @@ public final class Pinwatch {
   private Pinwatch() {}
 
   public static void main(String[] args) {
+    System.exit(parserFor(args).execute(args));
+  }
+
+  static CommandLine parserFor(String... args) {
     // Each command's model takes milliseconds to build, which `run` adds to its command.
     List<Class<?>> named =
         COMMANDS.stream()
@@ -49,6 +64,7 @@ public final class Pinwatch {
     pinwatch
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(new UsageErrors())
         .setExecutionExceptionHandler(Pinwatch::explain);
     // From its first word on, a command's options are its own.
     pinwatch.getSubcommands().values().stream()
@@ -56,7 +72,7 @@ public final class Pinwatch {
             command ->
                 command.getCommandSpec().usageMessage().showEndOfOptionsDelimiterInUsageHelp())
         .forEach(command -> command.setStopAtPositional(true));
-    System.exit(pinwatch.execute(args));
+    return pinwatch;
   }
 
   static CommandLine with(List<Class<?>> commands) {

@@ -16,7 +16,7 @@ final class RegionsOption {
   @Option(
       names = "--regions",
       description =
-          "Times the command's OpenMP regions, which shows the imbalance that spinning hides.")
+          "Also times each OpenMP region, and shows how long its threads wait for each other.")
   private boolean regions;
 
   /** Runs the command, and does so even when its regions cannot be timed. */

@@ -8,15 +8,26 @@ import io.pinwatch.report.read.Reports;
 import io.pinwatch.report.text.RunText;
 import io.pinwatch.run.Run;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(name = "report", description = "Renders saved runs and MAQAO reports on standard output.")
+@Command(
+    name = "report",
+    description = {
+      "Prints the report of saved runs or of MAQAO results.",
+      "Several runs are compared. The ranks of one run are joined."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch report run.json",
+      "  pinwatch report before.json after.json",
+      "  pinwatch report --format html rank-*.json > run.html",
+      "  ssh cluster cat run.json | pinwatch report -"
+    })
 final class ReportCommand implements Callable<Integer> {
   enum Format {
     TEXT,
@@ -25,11 +36,7 @@ final class ReportCommand implements Callable<Integer> {
     CSV
   }
 
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "PATH",
-      description = "A saved run, a MAQAO page or table, or a result directory.")
-  private List<Path> paths = List.of();
+  @Mixin private ReportPaths paths = new ReportPaths();
 
   @Option(
       names = "--format",
@@ -40,7 +47,8 @@ final class ReportCommand implements Callable<Integer> {
   @Option(
       names = "--table",
       paramLabel = "TABLE",
-      description = "What CSV's rows are: threads (the default), pus, regions, findings or runs.")
+      description =
+          "The table to print as CSV: threads (the default), pus, regions, findings or runs.")
   private RunCsv.@Nullable Table table;
 
   @Override
@@ -50,8 +58,8 @@ final class ReportCommand implements Callable<Integer> {
     }
     List<Run> runs =
         format == Format.JSON
-            ? Reports.read(paths, Pinwatch.thresholds())
-            : Reports.readLabelled(paths, Pinwatch.thresholds());
+            ? Reports.read(paths.get(), Pinwatch.thresholds())
+            : Reports.readLabelled(paths.get(), Pinwatch.thresholds());
     var out = Screens.writerTo(System.out);
     switch (format) {
       case TEXT -> out.write(RunText.render(runs, Screens.scrolling(Terminal.OUT)));

@@ -15,7 +15,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "run",
-    description = "Runs a command with no server, and prints its report on standard error.",
+    description = {
+      "Runs a command, and reports how well it used its cores.",
+      "The report goes to standard error when the command ends. No server is needed."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch run -- ./solver input.dat",
+      "  pinwatch run --html run.html -- mpirun -np 4 ./solver",
+      "  srun pinwatch run --json rank-%%r.json -- ./solver"
+    },
     showEndOfOptionsDelimiterInUsageHelp = true)
 final class RunCommand implements Callable<Integer> {
   private static final int FAILED_ON_FINDING = 3;
@@ -27,7 +36,7 @@ final class RunCommand implements Callable<Integer> {
       names = "--fail-on",
       paramLabel = "SEVERITY",
       description =
-          "Exits with 3 on a finding of at least this severity: info, warning or critical.")
+          "Exits with status 3 if a finding has at least this severity: info, warning or critical.")
   private @Nullable Severity failOn;
 
   @Parameters(

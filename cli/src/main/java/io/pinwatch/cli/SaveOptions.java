@@ -26,13 +26,14 @@ final class SaveOptions {
   @Option(
       names = "--json",
       paramLabel = "FILE",
-      description = "Saves the result for `report` and `send`. %%r becomes the rank.")
+      description =
+          "Saves the run, for `pinwatch report` and `pinwatch send`. %%r in the name is replaced by the MPI rank.")
   private @Nullable String json;
 
   @Option(
       names = "--html",
       paramLabel = "FILE",
-      description = "Saves the result as one self-contained page.")
+      description = "Saves the report as a web page in one file.")
   private @Nullable String html;
 
   @Option(

@@ -20,7 +20,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "scale",
-    description = "Runs a command once for each thread count, and compares the runs.",
+    description = {"Runs a command once for each thread count, and compares the runs."},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch scale --threads 1,2,4,8 -- ./solver",
+      "  pinwatch scale --threads 1,4 -- make -B -j{threads}"
+    },
     showEndOfOptionsDelimiterInUsageHelp = true)
 final class ScaleCommand implements Callable<Integer> {
   @Option(
@@ -37,7 +42,8 @@ final class ScaleCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "COMMAND",
-      description = "The command. It gets each count in OMP_NUM_THREADS, and for {threads}.")
+      description =
+          "The command and its arguments. OMP_NUM_THREADS is set to the thread count, which also replaces {threads}.")
   private List<String> command = List.of();
 
   @Override

@@ -19,10 +19,6 @@ final class Screens {
     return terminal == null ? Screen.PLAIN : new Screen(terminal.columns(), null, wantsColour());
   }
 
-  static Screen live(Terminal terminal) {
-    return new Screen(terminal.columns(), terminal.rows() - 1, wantsColour());
-  }
-
   static void print(PrintStream stream, String text) {
     stream.writeBytes(text.getBytes(UTF_8));
     stream.flush();
@@ -38,7 +34,7 @@ final class Screens {
     print(System.err, "pinwatch: " + Formats.visible(message) + "\n");
   }
 
-  private static boolean wantsColour() {
+  static boolean wantsColour() {
     return System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
         && !"dumb".equals(System.getenv("TERM"));
   }

@@ -2,22 +2,23 @@ package io.pinwatch.cli;
 
 import io.pinwatch.report.Formats;
 import io.pinwatch.report.read.Upload;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "send",
-    description = "Uploads saved runs and MAQAO reports, and prints each job's page.")
+    description = {
+      "Uploads saved runs or MAQAO results to a server.",
+      "It prints the address of each job's page."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch send --server https://pinwatch.example.org run.json",
+      "  ssh cluster cat run.json | pinwatch send -"
+    })
 final class SendCommand implements Callable<Integer> {
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "PATH",
-      description = "A saved run, a MAQAO page or table, or a result directory.")
-  private List<Path> paths = List.of();
+  @Mixin private ReportPaths paths = new ReportPaths();
 
   @Mixin private ServerOption server = new ServerOption();
 
@@ -25,7 +26,7 @@ final class SendCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     var client = new ReportClient(server.client());
     // Everything is read first, so that one bad file sends nothing.
-    for (Upload upload : Upload.of(paths, Pinwatch.thresholds())) {
+    for (Upload upload : Upload.of(paths.get(), Pinwatch.thresholds())) {
       try {
         client.send(upload).forEach(System.out::println);
       } catch (ServerException e) {

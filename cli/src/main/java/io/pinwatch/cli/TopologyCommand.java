@@ -13,7 +13,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "topology", description = "Shows the machine as Pinwatch sees it.")
+@Command(
+    name = "topology",
+    description = {
+      "Lists this machine's NUMA nodes, caches, cores and PUs.",
+      "A PU is a hardware thread, which Linux calls a CPU."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {"  pinwatch topology", "  pinwatch topology --format json"})
 final class TopologyCommand implements Callable<Integer> {
   enum Format {
     TEXT,

@@ -20,13 +20,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,23 +34,33 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "watch",
-    description =
-        "Shows a running job, or a process and its descendants, live, until it ends or Ctrl-C.")
+    description = {
+      "Shows the threads of a running job or process, live.",
+      "Give either --pid or --job. Press h to see the keys, and q to quit. The report is printed at the end."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pinwatch watch --pid 12345",
+      "  pinwatch watch --job 4711",
+      "  pinwatch watch --job 4711 --for 30s --html job.html"
+    })
 final class WatchCommand implements Callable<Integer> {
   private static final long PERIOD = Duration.ofSeconds(1).toNanos();
   private static final Pattern DURATION = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?)(ms|s|m|h)?");
   private static final Map<String, Double> UNIT_NANOS =
       Map.of("ms", 1e6, "s", 1e9, "m", 60e9, "h", 3600e9);
-  private static final String ENTER_FULL_SCREEN = "\033[?1049h\033[?25l";
-  private static final String LEAVE_FULL_SCREEN = "\033[?25h\033[?1049l";
 
-  @Option(names = "--pid", paramLabel = "PID", description = "The process to watch.")
+  @Option(
+      names = "--pid",
+      paramLabel = "PID",
+      description = "Watches this process and its descendants.")
   private @Nullable Integer pid;
 
   @Option(
       names = "--job",
       paramLabel = "ID",
-      description = "The job whose processes on this node to watch, such as 4711 or 4711_3.")
+      description =
+          "Watches the processes that this job has on this node. An ID looks like 4711 or 4711_3.")
   private @Nullable String job;
 
   @Option(
@@ -61,8 +71,13 @@ final class WatchCommand implements Callable<Integer> {
 
   @Mixin private SaveOptions saving = new SaveOptions();
 
+  /** What keys and signals ask for. It is done between samples, on the main thread. */
+  private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
+
+  private boolean stopped;
+
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws InterruptedException, IOException {
     long nanos = nanos();
     saving.check();
     Host host = Host.local();
@@ -115,25 +130,24 @@ final class WatchCommand implements Callable<Integer> {
     }
   }
 
-  private Run watch(LocalMonitor monitor, long nanos) throws InterruptedException {
-    var stop = new CountDownLatch(1);
-    Signals.onStop(stop::countDown);
+  private Run watch(LocalMonitor monitor, long nanos) throws InterruptedException, IOException {
+    Runnable stop = () -> stopped = true;
+    Signals.onStop(() -> events.add(stop));
     String name = job == null ? "process " + pid : "job " + job;
-    boolean live = Terminal.on(Terminal.OUT) != null;
-    Screens.print(System.out, live ? ENTER_FULL_SCREEN : "");
-    try {
+    try (WatchDisplay display = WatchDisplay.open(events::add, stop)) {
       long start = System.nanoTime();
-      draw(monitor, name);
-      long left = nanos;
-      while (monitor.isAlive()
-          && left > 0
-          && !stop.await(Math.min(PERIOD, left), TimeUnit.NANOSECONDS)) {
+      for (long left = nanos;
+          monitor.isAlive() && left > 0;
+          left = nanos - (System.nanoTime() - start)) {
+        if (display != null) {
+          display.show(monitor.toRun(name));
+        }
+        handleEvents(Math.min(PERIOD, left));
+        if (stopped) {
+          break;
+        }
         monitor.sample();
-        draw(monitor, name);
-        left = nanos - (System.nanoTime() - start);
       }
-    } finally {
-      Screens.print(System.out, live ? LEAVE_FULL_SCREEN : "");
     }
     if (!monitor.isAlive()) {
       monitor.end();
@@ -141,16 +155,13 @@ final class WatchCommand implements Callable<Integer> {
     return monitor.toRun(name);
   }
 
-  /** Overwrites the screen line by line, which does not flicker as clearing it would. */
-  private static void draw(LocalMonitor monitor, String name) {
-    Terminal terminal = Terminal.on(Terminal.OUT);
-    if (terminal != null) {
-      String text = RunText.render(List.of(monitor.toRun(name)), Screens.live(terminal));
-      Screens.print(
-          System.out,
-          text.lines()
-              .limit(terminal.rows() - 1L)
-              .collect(Collectors.joining("\033[K\n", "\033[H", "\033[K\n\033[J")));
+  private void handleEvents(long nanos) throws InterruptedException {
+    long end = System.nanoTime() + nanos;
+    for (long left = nanos; left > 0 && !stopped; left = end - System.nanoTime()) {
+      Runnable event = events.poll(left, TimeUnit.NANOSECONDS);
+      if (event != null) {
+        event.run();
+      }
     }
   }
 

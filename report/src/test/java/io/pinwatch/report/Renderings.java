@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pinwatch.report.csv.RunCsv;
 import io.pinwatch.report.html.RunPage;
 import io.pinwatch.report.json.RunJson;
+import io.pinwatch.report.text.LiveView;
 import io.pinwatch.report.text.RunText;
 import io.pinwatch.report.text.Screen;
 import io.pinwatch.run.Run;
@@ -22,6 +23,9 @@ final class Renderings {
   static void check(List<Run> runs) throws IOException {
     checkText(runs, Screen.PLAIN);
     checkText(runs, new Screen(40, 20, false));
+    assertThat(new LiveView(true).render(runs.getFirst(), 40, 24, false))
+        .hasSize(24)
+        .noneMatch(line -> CONTROL.matcher(line).find());
     assertThat(new RunPage(runs, "id=1", null).bytes()).isNotEmpty();
     for (RunCsv.Table table : RunCsv.Table.values()) {
       RunCsv.write(runs, table, Writer.nullWriter());

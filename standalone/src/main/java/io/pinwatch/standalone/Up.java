@@ -25,7 +25,9 @@ import picocli.CommandLine.Option;
       "Runs the whole system on this machine: Kafka, the services and a collector.",
       "It watches your own processes, and listens on the loopback address only.",
       "PINWATCH_TOKEN sets the token; without it, one is made in the data folder."
-    })
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {"  pinwatch up --demo", "  pinwatch up --port 9090"})
 public final class Up implements Callable<Integer> {
   @Option(names = "--demo", description = "Start well and badly placed workloads, and watch those.")
   boolean demo;

@@ -1,5 +1,6 @@
 package io.pinwatch.command;
 
+import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
@@ -147,8 +148,7 @@ class RunIT {
                       .process()
                       .descendants()
                       .anyMatch(child -> child.info().command().orElse("").endsWith("/sleep")));
-      program.process().getOutputStream().write(3);
-      program.process().getOutputStream().flush();
+      type(program, "\3");
 
       assertThat(program.awaitExit()).isEqualTo(9);
       assertThat(program.output()).containsOnlyOnce("caught").contains("Wall time", "\033[");
@@ -229,6 +229,45 @@ _JAVA_SR_SIGNUM=40 pinwatch run sh warned 2>report
 
     assertThat(result.status()).isEqualTo(7);
     assertThat(result.output()).contains("pinwatch: cannot write /dev/full");
+  }
+
+  @Test
+  void watchTakesKeysFollowsTheSizeAndRestoresTheTerminal() throws IOException {
+    Needs.program("script");
+    Files.writeString(
+        folder.resolve("session"),
+        """
+        stty rows 24 cols 80; tty >tty; stty -g >before
+        sleep 60 &
+        pinwatch watch --pid $!; echo "status $?"
+        stty -g >after; kill $!
+        """);
+    try (Program program = shell.start("TERM=xterm script -qec 'bash session' /dev/null")) {
+      await().atMost(Duration.ofSeconds(30)).until(() -> program.output().contains("q quit"));
+      type(program, "h");
+      await().until(() -> program.output().contains("Suspend"));
+      // A new size is drawn from an empty screen, so the whole line is sent.
+      shell.run("stty -F $(cat tty) rows 6");
+      await().until(() -> program.output().contains("lines 1-5 of"));
+      type(program, "\033[Bq");
+
+      assertThat(program.awaitSuccess())
+          .containsSubsequence("\033[?1049h", "sleep", "\033[?1049l", "Wall time", "status 0");
+      assertThat(folder.resolve("after")).hasSameTextualContentAs(folder.resolve("before"));
+    }
+  }
+
+  private static void type(Program program, String keys) throws IOException {
+    program.process().getOutputStream().write(keys.getBytes(StandardCharsets.UTF_8));
+    program.process().getOutputStream().flush();
+  }
+
+  @Test
+  void reportReadsStandardInput() {
+    shell.run("pinwatch run --json run.json -- true");
+
+    assertThat(shell.run("gzip <run.json | pinwatch report -"))
+        .isEqualTo(new Shell.Result(0, shell.run("pinwatch report run.json").output()));
   }
 
   @Test

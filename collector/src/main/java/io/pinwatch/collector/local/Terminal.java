@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The terminal behind a standard stream. */
 public record Terminal(int columns, int rows) {
+  public static final int IN = 0;
   public static final int OUT = 1;
   public static final int ERR = 2;
   private static final int GET_WINDOW_SIZE = 0x5413;
@@ -22,7 +23,7 @@ public record Terminal(int columns, int rows) {
   }
 
   /** Whether this process's group gets the signals of its terminal's keys. */
-  static boolean isInForeground() {
+  public static boolean isInForeground() {
     var libc = new Libc();
     int terminal = libc.open("/dev/tty");
     boolean foreground =

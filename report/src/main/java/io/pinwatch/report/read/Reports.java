@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Reads saved runs and MAQAO reports into measured and diagnosed runs. What a file is, its content
@@ -70,16 +71,20 @@ public final class Reports {
 
   /** Reads files and result directories, and joins the pages, or the ranks, of one run. */
   public static List<Run> read(List<Path> paths, Thresholds thresholds) {
-    return of(paths, thresholds).result(paths.getFirst().toString());
+    return read(paths, Input::of, thresholds);
   }
 
-  private static Reports of(List<Path> paths, Thresholds thresholds) {
+  static List<Run> read(List<Path> paths, Function<Path, Input> open, Thresholds thresholds) {
+    return of(paths, open, thresholds).result(paths.getFirst().toString());
+  }
+
+  private static Reports of(List<Path> paths, Function<Path, Input> open, Thresholds thresholds) {
     var reports = new Reports(thresholds);
     for (Path path : paths) {
-      if (Files.isDirectory(path)) {
+      if (!path.equals(Input.STANDARD_INPUT) && Files.isDirectory(path)) {
         reports.addDirectory(path.toString(), ResultDirectory.read(path));
       } else {
-        reports.add(Input.of(path));
+        reports.add(open.apply(path));
       }
     }
     return reports;
@@ -89,7 +94,7 @@ public final class Reports {
    * Reads as {@link #read(List, Thresholds)} does, and tells runs of one name apart by their paths.
    */
   public static List<Run> readLabelled(List<Path> paths, Thresholds thresholds) {
-    Reports reports = of(paths, thresholds);
+    Reports reports = of(paths, Input::of, thresholds);
     return RunLabels.distinct(reports.result(paths.getFirst().toString()), reports.origins);
   }
 

@@ -6,10 +6,11 @@ import io.pinwatch.report.json.RunJson;
 import io.pinwatch.report.read.input.Input;
 import io.pinwatch.report.read.input.ReadBudget;
 import io.pinwatch.run.Run;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.io.FilenameUtils;
 
 /**
@@ -34,17 +35,25 @@ public final class Upload {
 
   /** Reads every path, and throws {@link ReportException} if one is bad. */
   public static List<Upload> of(List<Path> paths, Thresholds thresholds) {
-    List<Run> together = Reports.read(paths, thresholds);
+    var pipes = new HashMap<Path, Input>();
+    // The paths are read together and then apart, but a pipe gives its content only once.
+    Function<Path, Input> open =
+        path -> {
+          Input input =
+              Input.isFile(path) ? Input.of(path) : pipes.computeIfAbsent(path, Input::of);
+          return new Input(input.name, input.bytes(), ReadBudget.ofFile());
+        };
+    List<Run> together = Reports.read(paths, open, thresholds);
     var uploads = new ArrayList<Upload>();
     int runsApart = 0;
     for (Path path : paths) {
-      List<Run> runs = paths.size() == 1 ? together : Reports.read(List.of(path), thresholds);
+      List<Run> runs = paths.size() == 1 ? together : Reports.read(List.of(path), open, thresholds);
       runsApart += runs.size();
       List<Run> sent = withoutArguments(runs);
       boolean asItIs =
           sent.equals(runs)
               && thresholds.equals(Thresholds.DEFAULTS)
-              && Files.isRegularFile(path)
+              && Input.isFile(path)
               && path.toFile().length() <= ReadBudget.MAX_BYTES;
       uploads.add(new Upload(path, asItIs ? Input.of(path).bytes() : RunJson.bytes(sent)));
     }

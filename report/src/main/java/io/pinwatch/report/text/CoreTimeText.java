@@ -28,6 +28,13 @@ final class CoreTimeText {
     }
   }
 
+  /** Only the parts: of the last seconds while the job runs, and else of the whole run. */
+  static void printLatest(CoreTimeSummary summary, Lines out) {
+    CoreTime now = summary.now();
+    legend(
+        now == null ? "Core time: " : "Core time now: ", now == null ? summary.total() : now, out);
+  }
+
   static void printRanks(CoreTimeSummary summary, Lines out) {
     if (summary.ranks().isEmpty()) {
       return;

@@ -10,6 +10,7 @@ final class Lines {
     PLAIN(""),
     BOLD("1"),
     FAINT("2"),
+    REVERSE("7"),
     RED("1;31"),
     YELLOW("1;33"),
     GREEN("32");
@@ -34,6 +35,19 @@ final class Lines {
 
   int count() {
     return lines.size();
+  }
+
+  List<String> list() {
+    return List.copyOf(lines);
+  }
+
+  void append(Lines more) {
+    lines.addAll(more.lines);
+  }
+
+  /** Drops all but the first lines. */
+  void keep(int count) {
+    lines.subList(count, lines.size()).clear();
   }
 
   /** One line, cut to the width. */
@@ -106,8 +120,6 @@ final class Lines {
 
   @Override
   public String toString() {
-    Integer height = screen.height();
-    int shown = height == null ? lines.size() : Math.clamp(height, 0, lines.size());
-    return String.join("\n", lines.subList(0, shown)) + "\n";
+    return String.join("\n", lines) + "\n";
   }
 }

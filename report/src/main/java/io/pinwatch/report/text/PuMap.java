@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * diagonal, and threads on one PU are a column. Rows and columns are merged until the map fits.
  */
 final class PuMap {
-  /** The lines that are not rows of threads. */
-  static final int FRAME = 6;
+  /** The most lines that are not rows of threads. */
+  static final int FRAME = 5;
 
   private static final int NARROWEST_LABEL = 13;
   private static final String SHADES = "·░▒▓█";

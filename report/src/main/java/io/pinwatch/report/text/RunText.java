@@ -26,9 +26,6 @@ public final class RunText {
   private static final int MOST_RANKS = 8;
   private static final int MOST_MAPS = 2;
 
-  /** A gap, a heading and the columns' titles. */
-  private static final int TABLE_FRAME = 3;
-
   private RunText() {}
 
   /** The text ends with a line break. */
@@ -45,27 +42,13 @@ public final class RunText {
       CoreTimeSummary coreTime = CoreTimeSummary.of(run, MOST_RANKS);
       SummaryText.print(run, coreTime, first, out);
       first = false;
-      // A live view needs its lines for the threads, whose table has the same times.
-      if (coreTime != null && screen.height() == null) {
+      if (coreTime != null) {
         CoreTimeText.printRanks(coreTime, out);
       }
-      tables(run, runs.size() > 1 ? MOST_ROWS_AMONG_RUNS : rowsThatFit(run, screen, out), out);
+      tables(run, runs.size() > 1 ? MOST_ROWS_AMONG_RUNS : MOST_ROWS, out);
       notes(run, out);
     }
     return out.toString();
-  }
-
-  /** A live view shares the lines that are left among its tables. */
-  private static int rowsThatFit(Run run, Screen screen, Lines out) {
-    Integer height = screen.height();
-    if (height == null) {
-      return MOST_ROWS;
-    }
-    var notes = new Lines(screen);
-    notes(run, notes);
-    int tables = run.regions().isEmpty() ? 1 : 2;
-    int frames = tables * TABLE_FRAME + PuMap.FRAME + (notes.count() == 0 ? 0 : notes.count() + 1);
-    return Math.max(2, (height - out.count() - frames) / (tables + 1));
   }
 
   private static void tables(Run run, int mostRows, Lines out) {

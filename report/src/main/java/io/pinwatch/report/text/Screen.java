@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where text goes.
  *
- * @param height the most lines that a live view may take; null for output that scrolls
+ * @param height the lines of a live view's screen; null for output that scrolls
  */
 public record Screen(int width, @Nullable Integer height, boolean colour) {
   /** For files and pipes. */

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The top of a run: what ran, its findings and its measures. */
 final class SummaryText {
+  static final String WHAT_A_PU_IS =
+      "A PU is a hardware thread, which Linux calls a CPU. A core has one or more.";
+
   private static final int TITLE_WIDTH = 20;
   private static final int MEASURE_WIDTH = 32;
   private static final Set<String> LIVE =
@@ -43,10 +46,7 @@ final class SummaryText {
     title(run, out);
 
     if (explainPu && (run.threads().findAny().isPresent() || !run.findings().isEmpty())) {
-      out.paragraph(
-          Style.FAINT,
-          "",
-          "A PU is a hardware thread, which Linux calls a CPU. A core has one or more.");
+      out.paragraph(Style.FAINT, "", WHAT_A_PU_IS);
     }
     if (coreTime != null) {
       CoreTimeText.print(coreTime, out);
@@ -69,7 +69,7 @@ final class SummaryText {
     }
   }
 
-  private static void title(Run run, Lines out) {
+  static void title(Run run, Lines out) {
     var facts = new ArrayList<String>();
     count(run.metrics().nodes(), "node", "nodes", facts);
     count(run.metrics().processes(), "process", "processes", facts);
@@ -117,13 +117,7 @@ final class SummaryText {
     findings.sort(Comparator.comparing(Finding::severity).reversed());
     for (Finding finding : findings) {
       out.gap();
-      Style style =
-          switch (finding.severity()) {
-            case CRITICAL -> Style.RED;
-            case WARNING -> Style.YELLOW;
-            case INFO -> Style.BOLD;
-          };
-      out.paragraph(style, "", headline(finding, run.rolling() != null));
+      out.paragraph(style(finding), "", headline(finding, run.rolling() != null));
       out.paragraph(Style.PLAIN, "  ", finding.summary());
       for (Neighbour other : finding.neighbours()) {
         out.paragraph(
@@ -153,6 +147,14 @@ final class SummaryText {
       line.append("; over since ").append(Formats.seconds(finding.closedSeconds()));
     }
     return line.toString();
+  }
+
+  static Style style(Finding finding) {
+    return switch (finding.severity()) {
+      case CRITICAL -> Style.RED;
+      case WARNING -> Style.YELLOW;
+      case INFO -> Style.BOLD;
+    };
   }
 
   private static void measures(Metrics metrics, List<MetricColumn<Metrics>> columns, Lines out) {

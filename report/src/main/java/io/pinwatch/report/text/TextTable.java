@@ -46,6 +46,11 @@ final class TextTable<T> {
     printFrom(1, out);
   }
 
+  /** Prints the first column, and those from the given one on. True if some did not fit. */
+  boolean printFromColumn(int first, Lines out) {
+    return printFrom(Math.max(1, Math.min(first, columns.size() - 1)), out) < columns.size();
+  }
+
   /** Prints every column, in as many blocks as that takes, each with the first column. */
   void printInBlocks(Lines out) {
     int next = printFrom(1, out);

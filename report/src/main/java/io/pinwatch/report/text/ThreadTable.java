@@ -59,6 +59,21 @@ final class ThreadTable {
             helpers.size() > 1 && row.equals(helpers)
                 ? row.size() + " helpers"
                 : ThreadRow.label(row));
+    addColumns(table, run, members, "");
+    table.print(out);
+  }
+
+  /** A row for each thread given. The measure with the given key stands before the others. */
+  static TextTable<List<ThreadRow>> of(Run run, List<ThreadRow> threads, String firstMeasure) {
+    var table =
+        new TextTable<List<ThreadRow>>(threads.stream().map(thread -> List.of(thread)).toList());
+    table.words("Thread", ThreadRow::label);
+    addColumns(table, run, ThreadRow.of(run.nodes()), firstMeasure);
+    return table;
+  }
+
+  private static void addColumns(
+      TextTable<List<ThreadRow>> table, Run run, List<ThreadRow> members, String firstMeasure) {
     table.words("Name", row -> common(row, member -> member.thread().name()));
     if (run.nodes().size() > 1) {
       table.words("Node", row -> common(row, member -> member.node().name()));
@@ -66,7 +81,9 @@ final class ThreadTable {
     if (run.nodes().size() > 1 || run.nodes().getFirst().processes().size() > 1) {
       table.words("Process", row -> common(row, ThreadRow::processLabel));
     }
-    for (MetricColumn<ThreadRun> column : MetricColumn.usefulFirst(MetricColumn.THREADS)) {
+    var measures = new ArrayList<>(MetricColumn.usefulFirst(MetricColumn.THREADS));
+    measures.sort(Comparator.comparing(column -> !column.key().equals(firstMeasure)));
+    for (MetricColumn<ThreadRun> column : measures) {
       if (column.key().equals(AFTER_PUS)) {
         table.words("Ran on", ThreadTable::pusUsed);
         table.words("Allowed PUs", row -> common(row, member -> member.thread().allowedPus()));
@@ -78,7 +95,6 @@ final class ThreadTable {
         table.numbers(column.title(), row -> column.format(mean(row, column)));
       }
     }
-    table.print(out);
   }
 
   private static List<List<ThreadRow>> rows(List<ThreadRow> members, int mostRows) {

@@ -78,16 +78,6 @@ class RunTextTest {
         .containsPattern("177 +4.00 s +77");
   }
 
-  @ParameterizedTest
-  @CsvSource({"5", "24", "50"})
-  void aLiveViewKeepsToItsHeight(int height) {
-    String text =
-        RunText.render(
-            List.of(placed(256, 64, thread -> thread % 64)), new Screen(80, height, false));
-    assertThat(text.lines()).hasSizeLessThanOrEqualTo(height);
-    assertThat(text.contains("on one PU")).isEqualTo(height > 5);
-  }
-
   @Test
   void aCommandIsNeverWrapped() {
     String command = "`mpirun --map-by slot:PE=8 --bind-to core --report-bindings`";

@@ -16,9 +16,13 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** One file's content, from a disk, an archive or an upload. */
 public final class Input {
+  /** The path that stands for standard input. */
+  public static final Path STANDARD_INPUT = Path.of("-");
+
   /** For a file on the user's own machine. A page takes over a kilobyte for each thread. */
   private static final int MAX_FILE_BYTES = 256 << 20;
 
@@ -37,22 +41,28 @@ public final class Input {
   }
 
   public static Input of(Path path) {
-    try (InputStream in = Files.newInputStream(path)) {
+    boolean standard = path.equals(STANDARD_INPUT);
+    String name = standard ? "stdin" : path.toString();
+    try (InputStream in =
+        standard ? CloseShieldInputStream.wrap(System.in) : Files.newInputStream(path)) {
+      boolean file = isFile(path);
       // A pipe has no size, so what is read is capped too.
-      if (Files.size(path) <= MAX_FILE_BYTES) {
-        byte[] content =
-            Files.isRegularFile(path)
-                ? Files.readAllBytes(path)
-                : in.readNBytes(MAX_FILE_BYTES + 1);
+      if (!file || Files.size(path) <= MAX_FILE_BYTES) {
+        byte[] content = file ? Files.readAllBytes(path) : in.readNBytes(MAX_FILE_BYTES + 1);
         if (content.length <= MAX_FILE_BYTES) {
-          return new Input(path.toString(), content, ReadBudget.ofFile());
+          return new Input(name, content, ReadBudget.ofFile());
         }
       }
       throw ReportException.beyondLimit(
-          path.toString(), "is larger than the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
+          name, "is larger than the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
     } catch (IOException e) {
       throw unreadable(path, e);
     }
+  }
+
+  /** Whether the path can be read twice, as a pipe cannot. */
+  public static boolean isFile(Path path) {
+    return !path.equals(STANDARD_INPUT) && Files.isRegularFile(path);
   }
 
   public static ReportException unreadable(Path path, IOException cause) {
