@@ -4,7 +4,11 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "logout", description = "Ends your log-in to a server, and deletes its tokens.", footerHeading = "%nExample:%n", footer = "  pinwatch logout --server https://pinwatch.example.org")
+@Command(
+    name = "logout",
+    description = "Ends your log-in to a server, and deletes its tokens.",
+    footerHeading = "%nExample:%n",
+    footer = "  pinwatch logout --server https://pinwatch.example.org")
 final class LogoutCommand implements Callable<Integer> {
   @Mixin private ServerOption serverOption = new ServerOption();
 

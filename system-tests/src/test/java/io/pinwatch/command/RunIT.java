@@ -1,6 +1,5 @@
 package io.pinwatch.command;
 
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +12,7 @@ import io.pinwatch.run.ThreadRun;
 import io.pinwatch.system.Program;
 import io.pinwatch.testing.Needs;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

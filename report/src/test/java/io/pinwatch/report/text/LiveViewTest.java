@@ -93,7 +93,7 @@ class LiveViewTest {
   @Test
   void everySizeIsFilledExactlyAfterAnyKeys() {
     var random = new Random(1);
-List<Key> keys = List.of(Key.values());
+    List<Key> keys = List.of(Key.values());
     List<Run> runs = List.of(MANY, THREE, SampleRuns.of(FULL));
     for (int round = 0; round < 500; round++) {
       int width = 40 + random.nextInt(160);
