@@ -17,6 +17,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 /** The log-in with a real Keycloak, whose unpacked distribution is in {@code KEYCLOAK_HOME}. */
 @EnabledIfEnvironmentVariable(named = "KEYCLOAK_HOME", matches = ".+")
 class KeycloakIT extends LoginScenarios {
+  @SuppressWarnings("InlineFormatString") // It is too long to read within a call.
   private static final String REALM =
       """
       {"realm": "site", "enabled": true, "accessTokenLifespan": %d, "oauth2DevicePollingInterval": 1,
