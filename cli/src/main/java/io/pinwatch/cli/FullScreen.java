@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pinwatch.collector.linux.Libc;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -21,6 +22,7 @@ import org.jline.terminal.impl.DumbTerminal;
 import org.jline.utils.AttributedString;
 import org.jline.utils.Display;
 import org.jline.utils.InfoCmp.Capability;
+import org.jline.utils.NonBlocking;
 import org.jline.utils.NonBlockingReader;
 import org.jline.utils.NonCloseableOutputStream;
 import org.jline.utils.Signals;
@@ -97,7 +99,9 @@ final class FullScreen implements AutoCloseable {
 
   /** Hands over the characters of each key, from a thread of its own. */
   void onKey(Consumer<String> action) {
-    NonBlockingReader keyboard = terminal.reader();
+    // Closing the terminal would wait for a read of its own reader, and so for one more key.
+    NonBlockingReader keyboard =
+        NonBlocking.nonBlocking("keyboard", new InputStreamReader(System.in, UTF_8));
     Thread.ofPlatform()
         .daemon()
         .name("keyboard")
