@@ -113,7 +113,8 @@ class ThreadsTest {
         .extracting(ThreadRun::allowedPus, ThreadRun::migrations, ThreadRun::pus)
         .containsExactly("5", 1L, List.of(new PuShare(2, 0.5), new PuShare(5, 0.5)));
     assertThat(sampling.run.placement()).isEqualTo(Placement.SAMPLED);
-    assertThat(sampling.run.notes()).containsExactly(
+    assertThat(sampling.run.notes())
+        .containsExactly(
             "Useful time is unknown: this is a fixture.",
             "Time per PU is sampled: this is a fixture.");
   }
