@@ -6,6 +6,7 @@ import io.pinwatch.measure.Activity;
 import io.pinwatch.measure.ProcessInfo;
 import io.pinwatch.measure.ThreadGroups;
 import io.pinwatch.measure.ThreadUsage;
+import io.pinwatch.run.ThreadCounter;
 import io.pinwatch.topology.PuSet;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -112,10 +113,14 @@ final class ContendingThreads {
   /** They are ranks or members of a team, so the rest of the job waits for them. */
   boolean areCoupled() {
     ProcessInfo process = groups.activity().processOf(worst());
+    // Many programs load an OpenMP runtime that they never use, so samples decide where there are
+    // any.
+    double inOpenMp = groups.usage().sumOfKnown(ThreadCounter.OPENMP, workers);
+    boolean team = Double.isNaN(inOpenMp) ? process.hasAnyOf("openmp") : inOpenMp > 0;
     return process.rank() != null
         || process.hasOpenMpVariable()
         || groups.usage().inTeam[worst()]
-        || process.hasAnyOf("openmp");
+        || team;
   }
 
   /** The worker that waited longest. */

@@ -19,11 +19,14 @@ public enum CounterCoding {
   private static final long FINE_MICROS = 100_000;
 
   public ByteString encode(CounterColumns columns, ThreadCounter counter, int rows) {
-    return DeltaCoding.encode(
-        rows,
-        rounds(counter)
-            ? row -> rounded(columns.get(row, counter))
-            : row -> columns.get(row, counter));
+    long[] values = columns.upTo(counter, rows);
+    if (rounds(counter)) {
+      values = values.clone();
+      for (int row = 0; row < rows; row++) {
+        values[row] = values[row] < FINE_MICROS ? values[row] : rounded(values[row]);
+      }
+    }
+    return DeltaCoding.encode(values, 0, 1, rows);
   }
 
   public List<CounterColumn> encodeOthers(CounterColumns columns, int rows) {
@@ -78,7 +81,7 @@ public enum CounterCoding {
   }
 
   private static long rounded(long micros) {
-    return micros < FINE_MICROS ? micros : FINE_MICROS + (micros - FINE_MICROS + 500) / 1000;
+    return FINE_MICROS + (micros - FINE_MICROS + 500) / 1000;
   }
 
   private static long micros(long rounded) {

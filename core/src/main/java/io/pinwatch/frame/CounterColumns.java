@@ -40,9 +40,7 @@ public final class CounterColumns {
       if (value == UNKNOWN) {
         return;
       }
-      int known = column.length;
-      column = Arrays.copyOf(column, row < capacity ? capacity : row + row / 2 + 8);
-      Arrays.fill(column, known, column.length, UNKNOWN);
+      column = grown(counter, row + 1);
       put(counter, column);
     }
     column[row] = value;
@@ -57,6 +55,26 @@ public final class CounterColumns {
     for (int i = 0; i < count; i++) {
       column[rows[i]] += amounts[i];
     }
+  }
+
+  /** Sets the rows from the first on, up to the second and without it. */
+  public void fill(int from, int to, ThreadCounter counter, long value) {
+    put(counter, upTo(counter, to));
+    Arrays.fill(columns[counter.index()], from, to, value);
+  }
+
+  /** The column, with at least so many rows. It may be this object's own array. */
+  long[] upTo(ThreadCounter counter, int rows) {
+    return rows <= columns[counter.index()].length
+        ? columns[counter.index()]
+        : grown(counter, rows);
+  }
+
+  private long[] grown(ThreadCounter counter, int rows) {
+    long[] known = columns[counter.index()];
+    long[] column = Arrays.copyOf(known, rows <= capacity ? capacity : rows + rows / 2 + 8);
+    Arrays.fill(column, known.length, column.length, UNKNOWN);
+    return column;
   }
 
   public void copyRow(CounterColumns source, int from, int to) {

@@ -5,6 +5,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 
 /**
@@ -12,34 +13,45 @@ import java.util.function.IntToLongFunction;
  * one before. After two equal differences comes the number of further ones.
  */
 public final class DeltaCoding {
-  private static final int LONGEST_VARINT = 10;
+  private static final int BUFFER_BYTES = 256;
 
   private DeltaCoding() {}
 
   public static ByteString encode(int count, IntToLongFunction values) {
-    byte[] bytes = new byte[count * (LONGEST_VARINT + 1)];
-    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+    long[] cells = new long[count];
+    Arrays.setAll(cells, values);
+    return encode(cells, 0, 1, count);
+  }
+
+  /** Writes a number of cells that lie a stride apart. */
+  static ByteString encode(long[] cells, int first, int stride, int count) {
+    ByteString.Output bytes = ByteString.newOutput();
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes, BUFFER_BYTES);
     try {
       long previous = 0;
       long lastDifference = 0;
-      for (int i = 0; i < count; ) {
-        long value = values.applyAsLong(i++);
+      int end = first + count * stride;
+      for (int cell = first; cell < end; ) {
+        long value = cells[cell];
+        cell += stride;
         out.writeSInt64NoTag(value - previous);
         if (value - previous == lastDifference) {
-          int first = i;
-          for (; i < count && values.applyAsLong(i) == value + lastDifference; i++) {
+          int repeats = 0;
+          for (; cell < end && cells[cell] == value + lastDifference; cell += stride) {
             value += lastDifference;
+            repeats++;
           }
-          out.writeUInt32NoTag(i - first);
+          out.writeUInt32NoTag(repeats);
         } else {
           lastDifference = value - previous;
         }
         previous = value;
       }
+      out.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return ByteString.copyFrom(bytes, 0, out.getTotalBytesWritten());
+    return bytes.toByteString();
   }
 
   public static long[] decode(ByteString column, int count) {

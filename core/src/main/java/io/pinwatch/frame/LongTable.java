@@ -44,6 +44,10 @@ public final class LongTable<C extends Enum<C>> {
     size = rows;
   }
 
+  ByteString encode(C column) {
+    return DeltaCoding.encode(cells, column.ordinal(), width, size);
+  }
+
   /** Fills a column from the wire. A missing one is unknown throughout. */
   void decode(C column, ByteString values) {
     if (values.isEmpty()) {

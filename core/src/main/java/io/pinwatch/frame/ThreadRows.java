@@ -56,7 +56,7 @@ public final class ThreadRows {
     var columns = ThreadColumns.newBuilder().setCount(size()).addAllNames(names.values());
     masks.values().forEach(mask -> columns.addMasks(mask.toString()));
     for (ThreadColumn column : COLUMNS) {
-      column.set(columns, DeltaCoding.encode(size(), row -> table.get(row, column)));
+      column.set(columns, table.encode(column));
     }
     CounterCoding coding = CounterCoding.ROUNDED;
     return columns

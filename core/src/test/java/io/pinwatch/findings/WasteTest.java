@@ -46,6 +46,17 @@ class WasteTest {
   }
 
   @Test
+  void anOpenMpRuntimeThatIsLoadedButNeverUsedMakesNoTeam() {
+    var node = new SimulatedNode("n1", 2);
+    alone(node)
+        .process(100, 1, "ffmpeg", null)
+        .loads("openmp")
+        .threads(4, (thread, index) -> thread.on(index % 2).runs(0.45, 0.4));
+
+    assertThat(only(Cause.TOO_MANY_THREADS, node).severity()).isEqualTo(Severity.INFO);
+  }
+
+  @Test
   void queueingRanksWasteWhatTheySpin() {
     var node = new SimulatedNode("n1", 2);
     SimulatedJob job = alone(node);

@@ -72,10 +72,14 @@ public final class ThreadActivity {
     settledCpu = cpu;
   }
 
-  /** Writes the counts of a thread that is sampled, and may have had no sample yet. */
-  public static void writeSamples(@Nullable ThreadActivity thread, CounterColumns out, int row) {
+  /** For threads that are sampled, and have had no sample yet. */
+  public static void writeNoSamples(CounterColumns out, int from, int to) {
+    SampleClass.ALL.forEach(each -> out.fill(from, to, each.counter, 0));
+  }
+
+  public void writeSamples(CounterColumns out, int row) {
     for (int i = 0; i < CLASSES; i++) {
-      out.set(row, SampleClass.ALL.get(i).counter, thread == null ? 0 : (long) thread.samples[i]);
+      out.set(row, SampleClass.ALL.get(i).counter, (long) samples[i]);
     }
   }
 

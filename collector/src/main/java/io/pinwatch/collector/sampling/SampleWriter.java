@@ -1,5 +1,6 @@
 package io.pinwatch.collector.sampling;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.pinwatch.collector.execution.ThreadActivity;
 import io.pinwatch.collector.jobs.Variables;
@@ -59,6 +60,7 @@ final class SampleWriter {
     boolean anyTraced = !threads.timeOnPu.isEmpty();
     int[] tracedIndex = new int[anyTraced ? threads.table.size() : 0];
     int before = rows.size();
+    var active = new IntObjectHashMap<ThreadActivity>();
     for (int row = 0; row < threads.table.size(); row++) {
       // A thread that /proc has not shown yet is sent when it has, unless it ends first.
       boolean known =
@@ -66,8 +68,9 @@ final class SampleWriter {
               || (threads.hasEnded(row) && threads.table.get(row, ThreadField.START) != 0);
       boolean sent = known && quota.admits(threads.table.get(row, ThreadField.CPU));
       boolean traced = sent && addThread(threads, row);
-      if (sent) {
-        addActivity(process, row);
+      ThreadActivity activity = threads.activities.get(row);
+      if (sent && activity != null) {
+        active.put(rows.size() - 1, activity);
       }
       if (anyTraced) {
         tracedIndex[row] = traced ? rows.size() - 1 : -1;
@@ -76,6 +79,7 @@ final class SampleWriter {
     if (rows.size() > before) {
       process.published = true;
       addProcess(process);
+      addActivities(process, before, active);
       if (anyTraced) {
         addSwitches(threads, tracedIndex);
       }
@@ -171,14 +175,17 @@ final class SampleWriter {
     return traced;
   }
 
-  /** Adds to the thread that was added last. */
-  private void addActivity(WatchedProcess process, int row) {
-    ThreadActivity activity = process.threads.activities.get(row);
+  /** Most threads have always been quiet, so their counts are set all at once. */
+  private void addActivities(
+      WatchedProcess process, int first, IntObjectHashMap<ThreadActivity> active) {
     if (process.sampled) {
-      ThreadActivity.writeSamples(activity, rows.counters(), rows.size() - 1);
+      ThreadActivity.writeNoSamples(rows.counters(), first, rows.size());
     }
-    if (activity != null) {
-      activity.writeSleeps(rows.counters(), rows.size() - 1);
+    for (var thread : active) {
+      if (process.sampled) {
+        thread.value.writeSamples(rows.counters(), thread.key);
+      }
+      thread.value.writeSleeps(rows.counters(), thread.key);
     }
   }
 

@@ -82,7 +82,7 @@ class ProcessCodeTest {
     }
     thread.settle(0, 0, true, "solver", code);
     var counts = new CounterColumns(1);
-    ThreadActivity.writeSamples(thread, counts, 0);
+    thread.writeSamples(counts, 0);
     return SampleClass.ALL.stream()
         .filter(found -> counts.get(0, found.counter) == 1)
         .findAny()
