@@ -42,13 +42,13 @@ final class MpiOverhead implements JobRule {
         continue;
       }
       String who = "The " + count + " ranks" + Phrases.aside(step.getProgram().getLabel());
+      boolean stalled = mean < NO_WORK && most < 2 * NO_WORK;
       FindingDraft draft =
-          new FindingDraft(
-                  mean < NO_WORK && most < 2 * NO_WORK ? Cause.STALLED : Cause.COMMUNICATION)
+          new FindingDraft(stalled ? Cause.STALLED : Cause.COMMUNICATION)
               .evidence("ranks", count)
               .evidence("mpi_ratio", inMpi)
               .evidence("communication_efficiency", most);
-      if (mean < NO_WORK && most < 2 * NO_WORK) {
+      if (stalled) {
         return draft
             .frees(job.getAllocatedCoreSeconds())
             .saying(

@@ -20,12 +20,12 @@ final class ThreadImbalance implements NodeRule {
   public Optional<Finding> judge(ThreadGroups groups, Thresholds limits) {
     var calculator = new SumCalculator(groups);
     double span = groups.activity().span();
-    // Go moves its work from thread to thread, so their balance says nothing.
+    int cores = groups.grantedCores();
     Team worstTeam = null;
     UnevenPeers worst = null;
     for (Team team : groups.teams()) {
-      double filled =
-          ThreadUsage.sum(team.members(), groups.usage()::work) / span / groups.grantedCores();
+      double filled = ThreadUsage.sum(team.members(), groups.usage()::work) / span / cores;
+      // Go moves its work from thread to thread, so their balance says nothing.
       if (team.members().length > 1
           && !team.process().hasAnyOf("go")
           && !(filled >= limits.loadBalance())) {
